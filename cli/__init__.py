@@ -1,0 +1,1 @@
+"""The storygraph command: arguments in, terminal output out, no logic."""

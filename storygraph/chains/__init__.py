@@ -1,0 +1,1 @@
+"""The concept lattice, and finding and scoring chains of stories."""

@@ -1,0 +1,1 @@
+"""Topics, weighting schemes, event detection and its evaluation."""

@@ -1,0 +1,35 @@
+"""How a store's stories are analysed. A store remembers these."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from storygraph.errors import UsageError
+
+Scheme = Literal["blend", "lgt", "tfidf", "pidf", "pz"]
+Reduction = Literal["none", "dfr", "dfc", "dfmd", "dfbp"]
+MOST_TOPICS = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    scheme: Scheme = "blend"
+    reduce: Reduction = "none"
+    proportion: float | None = None  # p of DFr and DFc; None takes the strategy's default
+    topics: int = 100
+    sweeps: int = 50
+    threshold: float | None = None  # the novelty above which a story is new; None takes the scheme's default
+    online: bool = False
+
+    def __post_init__(self) -> None:
+        rules = {
+            f"--scheme must be one of {', '.join(get_args(Scheme))}": self.scheme in get_args(Scheme),
+            f"--reduce must be one of {', '.join(get_args(Reduction))}": self.reduce in get_args(Reduction),
+            "--proportion must lie between 0 and 1": self.proportion is None or 0 < self.proportion < 1,
+            "--proportion goes with --reduce dfr or dfc": self.proportion is None or self.reduce in ("dfr", "dfc"),
+            f"--topics must be from 1 to {MOST_TOPICS}": 1 <= self.topics <= MOST_TOPICS,
+            "--sweeps must be at least 1": self.sweeps >= 1,
+            "--threshold must lie between 0 and 1": self.threshold is None or 0 < self.threshold < 1,
+        }
+        for rule, holds in rules.items():
+            if not holds:
+                raise UsageError(f"{rule}.")

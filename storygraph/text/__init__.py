@@ -1,0 +1,1 @@
+"""Text to terms: tokens, near-copies, boilerplate and search."""
