@@ -1,0 +1,48 @@
+"""Compiled kernels and the threads that run them."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+THREADS: int = numba.config.NUMBA_NUM_THREADS or os.cpu_count() or 1
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and cache on disk. Kernels call only kernels in their own file, or the cache goes stale."""
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no writable cache folder: compile on every run instead
+        compiled.enable_caching()
+    return compiled
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`work` on each item, on all cores. Callers fix the items themselves, so results never depend on the cores."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, items))
+
+
+class _CompileNotice(event.Listener):
+    def on_start(self, event: event.Event) -> None:
+        _announce_compiling()
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger("storygraph").info("Compiling for this machine. This happens once and takes a little while.")
+
+
+event.register("numba:compile", _CompileNotice())
