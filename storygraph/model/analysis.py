@@ -6,7 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from storygraph.model.arrays import positions
+from storygraph.model.corpus import Corpus
+
 PENDING = 0  # the event of a story that is not analysed yet
+
+# An `emphasis` byte: NAME if the story always capitalises the term, plus where it first comes: 0 in the title,
+# else 1 + half the number of terms before it in the text, up to PLACE.
+NAME, PLACE = 128, 127
 
 
 @dataclass
@@ -29,7 +36,7 @@ class Analysis:
     df: np.ndarray  # int32 number of analysed stories that hold each term
     weights: csr_array  # float32 weights of the store's scheme (LGT for blend and pz), same entries as counts
     emphasis: csr_array  # uint8, same entries as counts: how early a term first comes, and whether it is a name
-    key_terms: csr_array  # bool, stories x terms: what the lattice is mined from; empty for copies
+    key_terms: csr_array  # bool, stories x terms: what the lattice is mined from, copies aside
     story_topics: csr_array  # int32 tokens, stories x topics
     word_topics: csr_array  # int32 tokens, terms x topics
     event: np.ndarray  # int32 number of each story's event, from 1, or PENDING; shown as "E12"
@@ -50,3 +57,74 @@ class Analysis:
         first = np.zeros(len(self.event), bool)
         first[np.unique(self.event, return_index=True)[1]] = True
         return first & (self.event != PENDING)
+
+    @classmethod
+    def blank(cls, topics: int) -> "Analysis":
+        """The analysis of no stories."""
+
+        def matrix(dtype: type, columns: int = 0) -> csr_array:
+            return csr_array((0, columns), dtype=dtype)
+
+        no_keys, no_rows = np.empty(0, np.uint64), np.empty(0, np.int32)
+        return cls(
+            keys=no_keys,
+            term_keys=no_keys,
+            counts=matrix(np.uint16),
+            df=no_rows,
+            weights=matrix(np.float32),
+            emphasis=matrix(np.uint8),
+            key_terms=matrix(bool),
+            story_topics=matrix(np.int32, topics),
+            word_topics=matrix(np.int32, topics),
+            event=no_rows,
+            novelty=np.empty(0, np.float32),
+            nearest=no_rows,
+            lattice=Lattice(matrix(bool), no_rows, matrix(bool), matrix(bool)),
+            fitted=0,
+            last_event=0,
+        )
+
+    def aligned(self, corpus: Corpus) -> "Analysis":
+        """The same findings on the rows and terms of a corpus that has since gained or lost stories."""
+        old_rows, old_terms = positions(corpus.keys, self.keys), positions(corpus.term_keys, self.term_keys)
+        new_rows, new_terms = positions(self.keys, corpus.keys), positions(self.term_keys, corpus.term_keys)
+        terms_kept_their_numbers = np.array_equal(new_terms, np.arange(len(new_terms)))
+
+        def by_story(values: np.ndarray, missing: int) -> np.ndarray:
+            return np.append(values, values.dtype.type(missing))[old_rows]
+
+        def take(matrix: csr_array, rows: np.ndarray) -> csr_array:
+            ends = np.append(matrix.indptr, matrix.indptr[-1])  # row -1 is then an empty one
+            padded = csr_array((matrix.data, matrix.indices, ends), shape=(len(ends) - 1, matrix.shape[1]))
+            return padded[rows]
+
+        def renumber(matrix: csr_array) -> csr_array:
+            shape = matrix.shape[0], len(old_terms)
+            if terms_kept_their_numbers:
+                return csr_array((matrix.data, matrix.indices, matrix.indptr), shape=shape)
+            terms = new_terms[matrix.indices]
+            kept = terms >= 0
+            ends = np.append(0, np.cumsum(kept))[matrix.indptr].astype(matrix.indptr.dtype)
+            return csr_array((matrix.data[kept], terms[kept], ends), shape=shape).sorted_indices()
+
+        counts = renumber(take(self.counts, old_rows))
+        lattice = self.lattice
+        return Analysis(
+            keys=corpus.keys,
+            term_keys=corpus.term_keys,
+            counts=counts,
+            df=np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.int32),
+            weights=renumber(take(self.weights, old_rows)),
+            emphasis=renumber(take(self.emphasis, old_rows)),
+            key_terms=renumber(take(self.key_terms, old_rows)),
+            story_topics=take(self.story_topics, old_rows),
+            word_topics=take(self.word_topics, old_terms),
+            event=by_story(self.event, PENDING),
+            novelty=by_story(self.novelty, 1),
+            nearest=np.append(new_rows, np.int32(-1))[by_story(self.nearest, -1)],
+            lattice=Lattice(
+                renumber(lattice.intents), lattice.support, lattice.parents, take(lattice.members, old_rows)
+            ),
+            fitted=self.fitted,
+            last_event=self.last_event,
+        )

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-# The first two forms are marks in the token stream, not words.
-SENTENCE_END, TITLE_END = 0, 1
-MARKS = 2
+# The first forms are marks in the token stream, not words. UNSPLIT stands for a run of a script without spaces.
+SENTENCE_END, TITLE_END, UNSPLIT = 0, 1, 2
+MARKS = 3
 
 
 @dataclass
@@ -39,3 +39,13 @@ class Corpus:
     @cached_property
     def row_of(self) -> dict[str, int]:
         return dict(zip(self.ids, range(len(self))))
+
+    @cached_property
+    def title_ends(self) -> np.ndarray:
+        """Where in `tokens` each story's TITLE_END is."""
+        return np.flatnonzero(self.tokens == TITLE_END)
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """For each term, False if it is a bare number."""
+        return np.array([not word[0].isdigit() or word[-1].isalpha() for word in self.words], bool)
