@@ -1,0 +1,118 @@
+"""How well a chain holds together: minedge, its rank among random chains, dispersion and redundancy."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from storygraph.chains.influence import word_reach
+from storygraph.model.chain import Scoring
+
+WORDS_PER_LINK = 20  # offered to the program; weaker words than these seldom change its optimum
+RANDOM_CHAINS = 100
+RANDOM_STORIES = 40  # beyond the chain's length: random chains are drawn from one sample, so walks are shared
+TIE_BREAK = 1e-5  # spends spare activation on the stronger links, where the optimum leaves it free
+
+
+@dataclass(frozen=True)
+class Coherence:
+    strengths: np.ndarray  # each link's sum of activation times influence
+    active: list[dict[int, float]]  # each link's activation by term
+    rank: float | None
+
+    @property
+    def minedge(self) -> float:
+        return float(self.strengths.min())
+
+
+def coherence(counts: csr_array, rows: list[int], scoring: Scoring) -> Coherence:
+    """Solve the minedge program for a chain, and compare it with random chains of the same length."""
+    random = np.random.default_rng(0)
+    worded = np.flatnonzero(np.diff(counts.indptr))
+    sample = np.sort(random.choice(worded, min(len(worded), len(rows) + RANDOM_STORIES), replace=False))
+    terms, reach = word_reach(counts, np.concatenate([rows, sample]), scoring.influence)
+    own, others = reach[: len(rows)], reach[len(rows) :]
+    limits = scoring.k_total or len(rows) - 1, scoring.k_trans
+
+    influence = own[:-1] * own[1:]
+    activation = activate(influence, *limits)
+    strengths = (activation * influence).sum(axis=1)
+    active = [{int(terms[column]): float(link[column]) for column in np.flatnonzero(link)} for link in activation]
+    if len(sample) < 2 * len(rows):
+        return Coherence(strengths, active, None)
+    chains = (np.sort(random.choice(len(sample), len(rows), replace=False)) for _ in range(RANDOM_CHAINS))
+    lower = sum(_falls_below(strengths.min(), others, chain, *limits) for chain in chains)
+    return Coherence(strengths, active, lower / RANDOM_CHAINS)
+
+
+def _falls_below(minedge: float, reach: np.ndarray, chain: np.ndarray, k_total: float, k_trans: float) -> bool:
+    """Whether a chain's minedge is under this one. Most random chains have a link that settles it without a solver."""
+    if minedge == 0:
+        return False
+    words = min(math.ceil(min(k_total, k_trans)), reach.shape[1])
+    if any(np.partition(reach[i] * reach[j], -words)[-words:].sum() < minedge * (1 - 1e-6) for i, j in pairwise(chain)):
+        return True
+    influence = reach[chain[:-1]] * reach[chain[1:]]
+    return bool((activate(influence, k_total, k_trans) * influence).sum(axis=1).min() < minedge * (1 - 1e-6))
+
+
+def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarray:
+    """The activation of each word (column) on each link (row) that makes the weakest link as strong as it can be.
+
+    This is the linear program of Shahaf and Guestrin (2010). A word is switched on at most once in all, `k_total`
+    words are switched on along the chain, and `k_trans` are active on any link.
+    """
+    import pulp
+
+    activation = np.zeros(influence.shape)
+    if not influence.any():
+        return activation
+    best = influence.max(axis=1)
+    scaled = influence / best[best > 0].min()  # raw influences are smaller than the solver's tolerances
+    offered = min(max(WORDS_PER_LINK, 2 * math.ceil(k_trans)), influence.shape[1])
+    strongest = np.argsort(-influence, axis=1, kind="stable")[:, :offered]
+
+    program = pulp.LpProblem("minedge", pulp.LpMaximize)
+    weakest = program.add_variable("weakest", 0)
+    active: list[dict[int, pulp.LpVariable]] = [{} for _ in influence]
+    switches = []
+    for word in np.unique(strongest[np.take_along_axis(influence, strongest, 1) > 0]).tolist():
+        useful = np.flatnonzero(influence[:, word])
+        before, initiations = 0, []
+        for link in range(useful[0], useful[-1] + 1):
+            active[link][word] = program.add_variable(f"active_{word}_{link}", 0, 1)
+            initiations.append(program.add_variable(f"init_{word}_{link}", 0, 1))
+            program += active[link][word] <= before + initiations[-1]
+            before = active[link][word]
+        program += pulp.lpSum(initiations) <= 1
+        switches += initiations
+    program += pulp.lpSum(switches) <= k_total
+    objective = [(weakest, 1.0)]
+    for link, words in enumerate(active):
+        if words:  # a link that shares no word scores 0 whatever is active, so the others are still explained
+            program += pulp.lpSum(words.values()) <= k_trans
+            program += pulp.LpAffineExpression((words[word], scaled[link, word]) for word in words) >= weakest
+            objective += [(words[word], TIE_BREAK * influence[link, word] / best[link]) for word in words]
+    program.setObjective(pulp.LpAffineExpression(objective))
+    program.solve(pulp.HiGHS(msg=False, threads=1))
+
+    for link, words in enumerate(active):
+        activation[link, list(words)] = [variable.value() for variable in words.values()]
+    return np.where(activation > 1e-9, np.minimum(activation, 1), 0)
+
+
+def dispersion(distances: np.ndarray, theta: float) -> float | None:
+    """Eq. 5: one, less a penalty for each two stories that are within `theta` but not adjacent."""
+    length = len(distances)
+    if length < 3:
+        return None
+    i, j = np.triu_indices(length, 2)
+    return float(1 - ((distances[i, j] <= theta) / (length + i - j)).sum() / (length - 2))
+
+
+def redundancy(originals: np.ndarray, events: np.ndarray) -> float:
+    """The share of steps that are a copy of an earlier step, or in the same event as one."""
+    same = (originals[:, None] == originals) | (events[:, None] == events)
+    return float(np.tril(same, -1).any(axis=1).mean())

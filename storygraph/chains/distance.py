@@ -1,0 +1,37 @@
+"""Stories as unit vectors, and the Soergel distance between them."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+
+def entry_rows(matrix: csr_array) -> np.ndarray:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
+    """The same entries, holding other values."""
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    lengths = np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1))
+    return with_data(matrix, matrix.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr)))
+
+
+def story_vectors(counts: csr_array, df: np.ndarray, stories: int) -> csr_array:
+    """Cosine-normalised (1 + log tf)·log(M/df), the weights of Hossain et al. (2012)."""
+    idf = np.log(stories / np.maximum(df[counts.indices], 1))
+    return unit_rows(with_data(counts, (1 + np.log(counts.data, dtype=float)) * idf))
+
+
+def soergel(vectors: csr_array, one: csr_array) -> np.ndarray:
+    """Eq. 4 from the single row `one` to each row of `vectors`. A story without weights is at 1 from all others."""
+    shared = with_data(vectors, np.minimum(vectors.data, one.toarray()[0][vectors.indices])).sum(axis=1)
+    either = vectors.sum(axis=1) + one.data.sum() - shared
+    return np.clip(1 - shared / np.where(either > 0, either, 1), 0, 1)
+
+
+def soergel_table(vectors: csr_array) -> np.ndarray:
+    """The distance between every two of a few stories."""
+    return np.array([soergel(vectors, vectors[[row]]) for row in range(vectors.shape[0])])
