@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from storygraph.model.arrays import positions
 from storygraph.model.corpus import Corpus
+from storygraph.model.sparse import select
 
 PENDING = 0  # the event of a story that is not analysed yet
 
@@ -30,7 +31,8 @@ class Lattice:
 class Analysis:
     """Sparse rows have sorted indices, and are empty for pending stories."""
 
-    keys: np.ndarray  # Corpus.keys and Corpus.term_keys at the time, to follow the rows when stories come and go
+    ids: list[str]  # these three are the Corpus's at the time, to follow rows and terms as stories come and go
+    keys: np.ndarray
     term_keys: np.ndarray
     counts: csr_array  # uint16, stories x terms, boilerplate left out
     df: np.ndarray  # int32 number of analysed stories that hold each term
@@ -40,6 +42,7 @@ class Analysis:
     story_topics: csr_array  # int32 tokens, stories x topics
     word_topics: csr_array  # int32 tokens, terms x topics
     event: np.ndarray  # int32 number of each story's event, from 1, or PENDING; shown as "E12"
+    former_event: np.ndarray  # int32: for a pending story that was analysed before, its event then; else PENDING
     novelty: np.ndarray  # float32 from 0 to 1
     nearest: np.ndarray  # int32 row of the most similar earlier story, or -1
     lattice: Lattice
@@ -67,6 +70,7 @@ class Analysis:
 
         no_keys, no_rows = np.empty(0, np.uint64), np.empty(0, np.int32)
         return cls(
+            ids=[],
             keys=no_keys,
             term_keys=no_keys,
             counts=matrix(np.uint16),
@@ -77,6 +81,7 @@ class Analysis:
             story_topics=matrix(np.int32, topics),
             word_topics=matrix(np.int32, topics),
             event=no_rows,
+            former_event=no_rows,
             novelty=np.empty(0, np.float32),
             nearest=no_rows,
             lattice=Lattice(matrix(bool), no_rows, matrix(bool), matrix(bool)),
@@ -102,14 +107,17 @@ class Analysis:
             shape = matrix.shape[0], len(old_terms)
             if terms_kept_their_numbers:
                 return csr_array((matrix.data, matrix.indices, matrix.indptr), shape=shape)
-            terms = new_terms[matrix.indices]
-            kept = terms >= 0
-            ends = np.append(0, np.cumsum(kept))[matrix.indptr].astype(matrix.indptr.dtype)
-            return csr_array((matrix.data[kept], terms[kept], ends), shape=shape).sorted_indices()
+            kept = select(matrix, (new_terms >= 0)[matrix.indices])
+            return csr_array((kept.data, new_terms[kept.indices], kept.indptr), shape=shape).sorted_indices()
 
+        former_event = by_story(self.former_event, PENDING)
+        for row in np.flatnonzero(new_rows < 0).tolist():
+            if self.ids[row] in corpus.row_of:  # corrected, not removed
+                former_event[corpus.row_of[self.ids[row]]] = self.event[row] or self.former_event[row]
         counts = renumber(take(self.counts, old_rows))
         lattice = self.lattice
         return Analysis(
+            ids=corpus.ids,
             keys=corpus.keys,
             term_keys=corpus.term_keys,
             counts=counts,
@@ -120,6 +128,7 @@ class Analysis:
             story_topics=take(self.story_topics, old_rows),
             word_topics=take(self.word_topics, old_terms),
             event=by_story(self.event, PENDING),
+            former_event=former_event,
             novelty=by_story(self.novelty, 1),
             nearest=np.append(new_rows, np.int32(-1))[by_story(self.nearest, -1)],
             lattice=Lattice(

@@ -59,7 +59,9 @@ def concept_ids(corpus: Corpus, analysis: Analysis, concepts: Sequence[int] | np
 def concept_terms(corpus: Corpus, analysis: Analysis, concepts: Sequence[int] | np.ndarray) -> list[list[str]]:
     """Each concept's words, commonest first."""
     intents = analysis.lattice.intents[np.asarray(concepts, np.int64)]
-    return top_words(corpus, csr_array((analysis.df[intents.indices] + 1, intents.indices, intents.indptr), intents.shape))
+    return top_words(
+        corpus, csr_array((analysis.df[intents.indices] + 1, intents.indices, intents.indptr), intents.shape)
+    )
 
 
 def moment(seconds: float) -> datetime | None:

@@ -71,7 +71,9 @@ def _is_copy(corpus: Corpus, row: int, earlier: int) -> bool:
         return False
     if length < BRIEF:
         return bool(title or text) and np.array_equal(corpus.fingerprints[row], corpus.fingerprints[earlier])
-    same_title = title == earlier_title or (bool(title and earlier_title) and (title < earlier_title or earlier_title < title))
+    same_title = title == earlier_title or (
+        bool(title and earlier_title) and (title < earlier_title or earlier_title < title)
+    )
     # A retitled article is about its new title. A cookie notice under two headlines is about neither.
     retitled = length >= ARTICLE and _is_about(text, title) and _is_about(earlier_text, earlier_title)
     if not (same_title or retitled):

@@ -1,1 +1,9 @@
-"""The only place where algorithms meet a store."""
+"""The only place where algorithms meet a store. Each job is one file, and a Workspace does them all."""
+
+from storygraph.workspace.detecting import Detecting
+from storygraph.workspace.ingesting import Ingesting
+from storygraph.workspace.looking import Looking
+
+
+class Workspace(Ingesting, Detecting, Looking):
+    """An open store. Get one from `storygraph.open`."""

@@ -3,7 +3,7 @@
 import logging
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
@@ -20,12 +20,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("storygraph")
 
-Progress = Callable[[str, int, int | None], None]  # the stage, how much of it is done, and its size if known
 RUNNERS_UP = 3
-
-
-def silent(stage: str, done: int, total: int | None) -> None:
-    """The default Progress."""
 
 
 class Session:

@@ -1,0 +1,117 @@
+"""What every command shares: options, the store, and printing that keeps users' text as text."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from storygraph.model.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+    from storygraph.workspace import Workspace
+
+Db = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        metavar="STORE",
+        help="A file, or a bolt:// or neo4j:// address. Default: $STORYGRAPH_DB, else storygraph.db.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON for programs; a list is JSON Lines.")]
+
+# Control codes could drive the terminal, and direction overrides could disguise a line.
+_UNPRINTABLE = dict.fromkeys(
+    [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " "
+)
+
+
+def workspace(db: str | None) -> "Workspace":
+    """Use as `with workspace(db) as graph:`."""
+    import storygraph
+
+    return storygraph.open(db)
+
+
+def safe(text: object) -> str:
+    """Users' text without control codes. Line breaks stay."""
+    return str(text).translate(_UNPRINTABLE)
+
+
+def line(text: object) -> str:
+    """Users' text on one line."""
+    return " ".join(safe(text).split())
+
+
+@cache
+def console(stderr: bool = False) -> "Console":
+    """Markup is off, so style with `rich.text.Text` or `style=`. Pass users' text through `safe` or `line`."""
+    from rich.console import Console
+
+    piped = not (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=140 if piped else None)
+
+
+def table(*columns: str, wide: Iterable[str] = (), right: Iterable[str] = ()) -> "Table":
+    """The house style. The `wide` columns wrap, and the others never do."""
+    from rich import box
+    from rich.table import Table
+
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=False)
+    for name in columns:
+        made.add_column(name, justify="right" if name in right else "left", no_wrap=name not in wide, overflow="fold")
+    return made
+
+
+def when(moment: datetime | None, day_only: bool = True) -> str:
+    if not moment:
+        return "undated"
+    return moment.isoformat(" ", "minutes")[: 10 if day_only else 16]
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def print_json(value: Any) -> None:
+    """One line. Escaping all but ASCII keeps it safe for terminals and for any locale."""
+    sys.stdout.write(json.dumps(value, default=lambda moment: moment.isoformat()) + "\n")
+
+
+def say(message: str) -> None:
+    """A message for the person, on standard error."""
+    print(safe(message), file=sys.stderr)
+
+
+class Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Progress on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress
+
+    columns = progress.SpinnerColumn(), progress.TextColumn("{task.description}"), progress.TimeElapsedColumn()
+    with progress.Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(stage: str, done: int, total: int | None) -> None:
+            bar.update(
+                task, description=stage + (f" ({done:,}/{total:,})" if total else f" ({done:,})" if done else "")
+            )
+
+        yield show

@@ -1,0 +1,24 @@
+"""Event numbers that last: an event found again keeps its number, and no number is ever reused for another."""
+
+import numpy as np
+
+from storygraph.model.analysis import PENDING, Analysis
+
+
+def number_events(analysis: Analysis) -> None:
+    """Replace the provisional numbers above `last_event` with lasting ones."""
+    fresh = np.flatnonzero(analysis.event > analysis.last_event)
+    _, first, groups = np.unique(analysis.event[fresh], return_index=True, return_inverse=True)
+    numbers = np.full(len(first), PENDING)
+    taken = {PENDING, *np.unique(analysis.event[analysis.event <= analysis.last_event]).tolist()}
+    pairs, shared = np.unique(groups.astype(np.int64) << 32 | analysis.former_event[fresh], return_counts=True)
+    for pair in pairs[np.argsort(-shared, kind="stable")].tolist():  # the largest overlap has first claim
+        group, former = divmod(pair, 1 << 32)
+        if numbers[group] == PENDING and former not in taken:
+            numbers[group] = former
+            taken.add(former)
+    unnamed = np.flatnonzero(numbers == PENDING)
+    numbers[unnamed[np.argsort(first[unnamed])]] = analysis.last_event + 1 + np.arange(len(unnamed))
+    analysis.event[fresh] = numbers[groups]
+    analysis.last_event += len(unnamed)
+    analysis.former_event = np.zeros_like(analysis.former_event)

@@ -1,0 +1,119 @@
+"""Topics and term weights for newly counted stories: all at once, or window by window as in a stream."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from storygraph.events.reduction import kept_terms
+from storygraph.events.schemes import weigh
+from storygraph.events.topics import fit_topics, infer_topics, topical_association
+from storygraph.model.analysis import Analysis
+from storygraph.model.settings import Settings
+from storygraph.model.sparse import overlay, select, with_data
+
+REFIT_GROWTH = 1.5  # topics are fitted afresh each time the store grows by this factor
+WINDOW = 50
+
+
+def is_refit_due(analysis: Analysis) -> bool:
+    return len(analysis.event) >= REFIT_GROWTH * analysis.fitted
+
+
+def weigh_together(analysis: Analysis, rows: np.ndarray, settings: Settings) -> None:
+    """Add these rows to the topic model and weigh them. Given every row, it starts the model afresh."""
+    stories, afresh = len(analysis.event), len(rows) == len(analysis.event)
+    counts = analysis.counts if afresh else analysis.counts[rows]
+    kept = kept_terms(settings.reduce, analysis.df, stories, settings.proportion)
+    terms, modelled = _narrowed(select(counts, kept[counts.indices]))
+    if afresh:
+        analysis.word_topics, analysis.fitted = csr_array(analysis.word_topics.shape, dtype=np.int32), stories
+    background = None if afresh else analysis.word_topics[terms].toarray()
+    totals, vocabulary = analysis.word_topics.sum(axis=0), int(np.count_nonzero(kept & (analysis.df > 0)))
+    story_topics, word_topics = fit_topics(
+        modelled, settings.topics, settings.sweeps, background, totals=totals, vocabulary=vocabulary
+    )
+    totals = totals + story_topics.sum(axis=0)
+    if background is not None:
+        word_topics += background
+    association = topical_association(modelled, story_topics, word_topics, totals, vocabulary)
+    weights = weigh(settings.scheme, modelled, analysis.df[terms], stories, association)
+    analysis.weights = overlay(analysis.weights, rows, _widened(weights.data, counts, kept))
+    analysis.story_topics = overlay(analysis.story_topics, rows, csr_array(story_topics))
+    analysis.word_topics = overlay(analysis.word_topics, terms, csr_array(word_topics))
+
+
+def windows(analysis: Analysis, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+    """Walk new rows as a stream: each window's rows, with the document frequencies and story count before it.
+
+    The first WINDOW stories are a window each, so even they depend on nothing later. The frequencies are updated
+    in place between windows.
+    """
+    stream = _stream(analysis, rows)
+    done, start = len(stream) - len(rows), _window_start(len(stream) - len(rows))
+    df = analysis.df - np.bincount(analysis.counts[stream[start:]].indices, minlength=len(analysis.df))
+    while start < len(stream):
+        end = start + (WINDOW if start >= WINDOW else 1)
+        yield stream[max(start, done) : end], df, start
+        np.add.at(df, analysis.counts[stream[start:end]].indices, 1)
+        start = end
+
+
+def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> None:
+    """Eqs. 20 and 21, and batched LDA: a story is weighed by the windows before it, and joins the model with its own."""
+    stream, model = _stream(analysis, rows), analysis.word_topics.toarray()
+    totals, vocabulary, kept = model.sum(axis=0), 0, np.ones(len(model), bool)
+    weights, story_topics = [], []
+    for fresh, df, before in windows(analysis, rows):
+        if settings.reduce != "none" and before >= WINDOW:
+            kept = kept_terms(settings.reduce, df, before, settings.proportion) | (df == 0)
+        vocabulary = vocabulary or int(np.count_nonzero(df))
+        counts = analysis.counts[fresh]
+        terms, modelled = _narrowed(select(counts, kept[counts.indices]))
+        topics = infer_topics(modelled, model[terms], totals, vocabulary + 1, settings.sweeps, analysis.keys[fresh])
+        association = topical_association(modelled, topics, model[terms], totals, vocabulary + 1)
+        weights.append(
+            _widened(weigh(settings.scheme, modelled, df[terms], before, association).data, counts, kept).data
+        )
+        story_topics.append(csr_array(topics))
+
+        size = WINDOW if before >= WINDOW else 1
+        if before + size <= len(stream):
+            counts = analysis.counts[stream[before : before + size]]
+            vocabulary += int(np.count_nonzero(df[np.unique(counts.indices)] == 0))
+            terms, modelled = _narrowed(select(counts, kept[counts.indices]))
+            _, learnt = fit_topics(modelled, settings.topics, settings.sweeps, model[terms], before, totals, vocabulary)
+            model[terms] += learnt
+            totals = totals + learnt.sum(axis=0)
+            analysis.fitted = before + size
+    analysis.weights = overlay(analysis.weights, rows, with_data(analysis.counts[rows], np.concatenate(weights)))
+    analysis.story_topics = overlay(analysis.story_topics, rows, vstack(story_topics, "csr"))
+    analysis.word_topics = csr_array(model)
+
+
+def _stream(analysis: Analysis, rows: np.ndarray) -> np.ndarray:
+    """Every row in order of arrival: late ones come after those already analysed."""
+    return np.append(np.delete(np.arange(len(analysis.event)), rows), rows)
+
+
+def _window_start(place: int) -> int:
+    return place if place < WINDOW else place - place % WINDOW
+
+
+def _widened(values: np.ndarray, counts: csr_array, kept: np.ndarray) -> csr_array:
+    """Values for the kept entries of `counts`, with zeros for the others."""
+    data = np.zeros(counts.nnz, np.float32)
+    data[kept[counts.indices]] = values
+    return with_data(counts, data)
+
+
+def _narrowed(counts: csr_array) -> tuple[np.ndarray, csr_array]:
+    """The terms in use, and the matrix with only their columns, so that a small batch costs little."""
+    if counts.nnz < counts.shape[1]:
+        terms, columns = np.unique(counts.indices, return_inverse=True)
+    else:
+        used = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
+        terms, columns = np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[counts.indices]
+    return terms, csr_array(
+        (counts.data, columns.astype(np.int32, copy=False), counts.indptr), (counts.shape[0], len(terms))
+    )

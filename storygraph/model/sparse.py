@@ -1,0 +1,31 @@
+"""Row operations on CSR matrices that keep stored zeros, so that matrices with the same entries stay in step."""
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+
+def with_data(pattern: csr_array, data: np.ndarray) -> csr_array:
+    """The entries of `pattern` with other values."""
+    return csr_array((data, pattern.indices, pattern.indptr), shape=pattern.shape)
+
+
+def overlay(matrix: csr_array, rows: np.ndarray, replacement: csr_array) -> csr_array:
+    """`matrix` with the given ascending rows replaced."""
+    if len(rows) == matrix.shape[0]:
+        return replacement
+    source = np.arange(matrix.shape[0])
+    source[rows] = matrix.shape[0] + np.arange(len(rows))
+    return vstack([matrix, replacement], "csr")[source]
+
+
+def entry_rows(matrix: csr_array) -> np.ndarray:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def select(matrix: csr_array, kept: np.ndarray) -> csr_array:
+    """Only the entries for which `kept` is true."""
+    if kept.all():
+        return matrix
+    ends = np.append(0, np.cumsum(kept))[matrix.indptr].astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)

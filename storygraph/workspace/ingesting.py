@@ -1,0 +1,200 @@
+"""`ingest` and `remove`: stories in and out, each run as one write."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+
+from storygraph.errors import InputError, NotFound, UsageError
+from storygraph.model.corpus import Corpus
+from storygraph.model.header import Header, Ingest, Totals
+from storygraph.model.progress import Progress, silent
+from storygraph.model.story import Story
+from storygraph.reading import ReadOptions, Skipped, read, read_records
+from storygraph.store.snapshot import Snapshot
+from storygraph.text import languages
+from storygraph.text.indexing import Indexer, empty_corpus
+from storygraph.text.tokens import unsplit
+from storygraph.workspace.detecting import analysed_totals, mine_lattice
+from storygraph.workspace.identity import settle
+from storygraph.workspace.session import Session, log
+
+Source = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
+BATCH_STORIES, BATCH_CHARACTERS = 8000, 12_000_000
+
+
+@dataclass
+class Ingested:
+    number: int | None = None  # for `remove(ingest=...)`; None if nothing was added
+    added: int = 0
+    revised: int = 0
+    known: int = 0  # already there
+    copies: int = 0  # of those added
+    skipped: list[Skipped] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[Skipped]:
+        """What looked like a story but could not be read."""
+        return [skipped for skipped in self.skipped if skipped.error]
+
+
+class Ingesting(Session):
+    def ingest(
+        self,
+        *sources: Source,
+        language: str | None = None,
+        options: ReadOptions | None = None,
+        progress: Progress = silent,
+    ) -> Ingested:
+        """Load files, folders, feed addresses, "-" for standard input, dicts, lists of dicts, or DataFrames.
+
+        What cannot be read is listed in the result, and the rest is kept. If no source can be read at all, that is
+        an InputError.
+        """
+        result = Ingested()
+        batches = _batches(_stories(sources, options or ReadOptions(), result))
+        batch = next(batches, [])  # before the store is locked, or a file made for it
+        with self.writing() as snapshot:
+            header = _in_language(snapshot.header, language)
+            number = max((ingest.number for ingest in header.ingests), default=0) + 1
+            indexer: Indexer | None = None
+            while batch:
+                for story in batch:
+                    story.ingest = number
+                settled = settle(batch, self.store)
+                if changed := [*settled.added, *settled.revised]:
+                    indexer = indexer or _indexer(snapshot, header)
+                    self.store.put_stories(changed)
+                    indexer.put(changed)
+                result.added += len(settled.added)
+                result.revised += len(settled.revised)
+                result.known += settled.known
+                progress("Reading stories", result.added + result.revised + result.known, None)
+                batch = next(batches, [])
+            if indexer:
+                corpus = indexer.finish()
+                added = corpus.ingests == number
+                result.copies = int(np.count_nonzero(corpus.copy_of[added] >= 0))
+                if result.added:
+                    result.number = number
+                    record = Ingest(
+                        number, _names(sources), datetime.now(UTC).isoformat(timespec="seconds"), result.added
+                    )
+                    header = replace(header, ingests=[*header.ingests, record])
+                snapshot.save(replace(header, totals=_totals(snapshot, corpus)), corpus=corpus)
+                if count := np.count_nonzero(unsplit(corpus) & added):
+                    log.warning(
+                        f"{count:,} stories are in a script without spaces between words (such as Chinese, Japanese "
+                        "or Thai). They are kept, but storygraph cannot split them into words to find their events."
+                    )
+        return result
+
+    def remove(self, *names: str, ingest: int | None = None) -> int:
+        """Take out stories by id or URL, or all that one ingest added, with any chain through them. Returns how many."""
+        if not names and ingest is None:
+            raise UsageError("Name the stories to remove, or an ingest. `storygraph status` lists the ingests.")
+        with self.reading() as snapshot:
+            _ = snapshot.corpus
+        with self.writing() as snapshot:
+            header, before = snapshot.header, snapshot.corpus
+            found = self.store.stories_at(names) | self.store.stories(names)
+            if missing := [name for name in names if name not in found]:
+                raise NotFound(
+                    f"No story has the id or URL {missing[0]!r}, so nothing was removed. Find its id with `storygraph search`."
+                )
+            ids = {story.id for story in found.values()}
+            if ingest is not None:
+                if not len(rows := np.flatnonzero(before.ingests == ingest)):
+                    raise NotFound(f"No story came with ingest {ingest}. `storygraph status` lists the ingests.")
+                ids.update(before.ids[row] for row in rows.tolist())
+            indexer = _indexer(snapshot, header)
+            indexer.drop(ids)
+            corpus = indexer.finish()
+            totals, analysis = _totals(snapshot, corpus), None
+            if snapshot.is_analysed:
+                analysis = snapshot.analysis.aligned(corpus)
+                mine_lattice(corpus, analysis)
+                totals = analysed_totals(totals, analysis)
+            left = Counter(corpus.ingests.tolist())
+            ingests = [replace(record, added=left[record.number]) for record in header.ingests]
+            self.store.delete_chains(
+                [c["id"] for c in self.store.chains() if any(s["id"] in ids for s in c["stories"])]
+            )
+            self.store.delete_stories(sorted(ids))
+            snapshot.save(replace(header, totals=totals, ingests=ingests), corpus=corpus, analysis=analysis)
+        return len(ids)
+
+
+def _stories(sources: tuple[Source, ...], options: ReadOptions, result: Ingested) -> Iterator[Story]:
+    """The stories of every source. What was skipped goes into `result`."""
+    for source in sources:
+        count = 0
+        try:
+            for item in _read(source, options):
+                if isinstance(item, Skipped):
+                    result.skipped.append(item)
+                else:
+                    count += 1
+                    yield item
+        except InputError as error:
+            if len(sources) == 1 and not count:
+                raise
+            result.skipped.append(Skipped(_names([source])[0], str(error), True))
+
+
+def _read(source: Any, options: ReadOptions) -> Iterator[Story | Skipped]:
+    if isinstance(source, str | os.PathLike):
+        return read(os.fspath(source), options)
+    if isinstance(source, Mapping):
+        return read_records([source], options)
+    return read_records(source.to_dict("records") if hasattr(source, "columns") else source, options)
+
+
+def _names(sources: Iterable[Source]) -> list[str]:
+    """Feed addresses lose their query and credentials, which often hold a key."""
+    names = [os.fspath(source) if isinstance(source, str | os.PathLike) else "records" for source in sources]
+    return [re.sub(r"(?<=://)[^/]*@|\?.*", "", name) if "://" in name else name for name in names]
+
+
+def _batches(stories: Iterator[Story]) -> Iterator[list[Story]]:
+    batch, characters = [], 0
+    for story in stories:
+        batch.append(story)
+        characters += len(story.text)
+        if len(batch) == BATCH_STORIES or characters > BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _in_language(header: Header, language: str | None) -> Header:
+    name = languages.language(language or header.language).name
+    if name != header.language and header.totals.stories:
+        raise UsageError(f"This store's language is {header.language}. Put {name} stories in another store, with --db.")
+    return replace(header, language=name)
+
+
+def _indexer(snapshot: Snapshot, header: Header) -> Indexer:
+    return Indexer(snapshot.corpus if header.totals.stories else empty_corpus(), languages.language(header.language))
+
+
+def _totals(snapshot: Snapshot, corpus: Corpus) -> Totals:
+    """The totals once `corpus` replaces the snapshot's, with the analysis as it stands."""
+    events = np.empty(0, np.int32)
+    if snapshot.is_analysed:
+        events = snapshot.column("analysis.event")[np.isin(snapshot.column("analysis.keys"), corpus.keys)]
+    events = events[events > 0]
+    return replace(
+        snapshot.header.totals,
+        stories=len(corpus),
+        copies=int(np.count_nonzero(corpus.copy_of >= 0)),
+        words=len(corpus.term_keys),
+        events=int(np.count_nonzero(np.bincount(events))),
+        pending=len(corpus) - len(events),
+    )
