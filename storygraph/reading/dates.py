@@ -1,0 +1,220 @@
+"""Publication dates. Every part of a value has to be understood, or the value is refused: nothing is guessed."""
+
+import re
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from functools import cache
+from typing import Any, NamedTuple
+
+from storygraph.reading import limits
+from storygraph.reading.zones import in_zone
+
+Moment = tuple[datetime | None, bool]  # in UTC, and whether only the day is known
+UNDATED: Moment = (None, False)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EXCEL_EPOCH = datetime(1899, 12, 30)
+_NO_DATE = {"", "-", "--", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n", "unknown", "undated", "n.d."}
+
+# English, French, German, Spanish, Italian, Portuguese and Dutch. Any start of three letters that fits one month will do.
+_MONTHS = (
+    "january janvier januar jänner enero gennaio janeiro januari",
+    "february février fevrier februar febrero febbraio fevereiro februari",
+    "march mars märz maerz mrz marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juin juni junio giugno junho",
+    "july juillet juli julio luglio julho",
+    "august août aout agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october octobre oktober octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december décembre decembre dezember diciembre dicembre dezembro",
+)
+_FILLERS = """monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
+    lundi mardi mercredi jeudi vendredi samedi dimanche montag dienstag mittwoch donnerstag freitag samstag sonntag
+    lunes martes miércoles jueves viernes sábado domingo lunedì martedì mercoledì giovedì venerdì sabato domenica
+    segunda terça quarta quinta sexta feira maandag dinsdag woensdag donderdag vrijdag zaterdag zondag
+    published posted at on of the st nd rd th t er le à um uhr de del a las às alle ore om 年 月 日 년 월 일"""
+
+_CLOCK = r"""(?ix)
+    (?<![\d:])(?P<hour>\d\d?)
+    (?: [:h](?P<minute>\d\d) (?: :(?P<second>\d\d) (?:[.,](?P<fraction>\d+))? )? (?!\d)
+      | (?:\.(?P<dotted>\d\d))? (?=\ ?(?:[ap]\.?\ ?m\b|uhr)) )
+    (?:\ ?(?P<half>[ap])\.?\ ?m\b\.?)? (?:\ ?uhr)?
+    (?:,?\ ?\(?(?P<zone> (?:GMT|UTC?)?\ ?[-+−]\d\d?(?::?\d\d)?(?![\d/.-]) | [a-z]+/[a-z_/-]+ | [a-z]+\b )\)?)?
+    (?P<comment>\ ?\([a-z ]+\) | \[[a-z_/]+\] | (?<=\d\d)\ (?-i:[A-Z]{3,4})$)?
+"""
+
+
+class Unsettled(NamedTuple):
+    """A date such as 04/03/2024: what it means in each order of day, month and year that gives a real date."""
+
+    written: str
+    readings: dict[str, Moment]
+
+
+class DateReader:
+    def __init__(self, home: tzinfo) -> None:
+        self._home = home
+        self._earliest = datetime(limits.EARLIEST_YEAR, 1, 1, tzinfo=UTC)
+        self._latest = datetime.now(UTC) + timedelta(days=limits.DAYS_AHEAD)
+
+    def read(self, value: Any) -> Moment | Unsettled:
+        """Raises ValueError with the cause if the value is not a believable date."""
+        try:
+            return self._from_text(value) if isinstance(value, str) else self._from_object(value)
+        except (ValueError, OverflowError) as fault:
+            raise ValueError(f"unreadable date {str(value)[:60]!r}: {fault}") from None
+
+    def _from_object(self, value: Any) -> Moment | Unsettled:
+        if isinstance(value, datetime):
+            return self._timed(value)
+        if isinstance(value, date):
+            return self._whole_day(value)
+        return self._from_text(str(value))
+
+    def _from_text(self, text: str) -> Moment | Unsettled:
+        if text[4:5] == "-" == text[7:8]:
+            try:  # nearly every export is ISO 8601
+                if len(text) == 10:
+                    return self._whole_day(date.fromisoformat(text))
+                if text[13:14] == ":" and text[10] in "T ":
+                    return self._timed(datetime.fromisoformat(text))
+            except ValueError:
+                pass
+        text = " ".join(text.lstrip("'").split())
+        if text.lower() in _NO_DATE or text.startswith("0000-00-00"):
+            return UNDATED
+        if len(text) > 100:
+            raise ValueError("it is too long")
+        if re.fullmatch(r"(1[5-9]|20)\d\d[01]\d[0-3]\d([T ]?\d{4}(\d\d)?(Z|[-+]\d{4})?)?", text):
+            try:
+                if len(text) == 8:
+                    return self._whole_day(date.fromisoformat(text))
+                return self._timed(datetime.fromisoformat(f"{text[:8]}T{text[8:].lstrip('T ')}"))
+            except ValueError:
+                if not text.isdigit():
+                    raise
+        if number := re.fullmatch(r"(-?\d+(?:[.,]\d+)?)|/Date\((-?\d+)(?:[-+]\d{4})?\)/", text):
+            return self._from_number(float((number[1] or number[2]).replace(",", ".")))
+        return self._from_words(text)
+
+    def _from_number(self, number: float) -> Moment:
+        if 10_000 <= number < 100_000:  # an Excel day from 1927 on; smaller numbers may be years or row numbers
+            moment = _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
+            return self._whole_day(moment) if number.is_integer() else self._timed(moment)
+        if abs(number) < 1e8:
+            raise ValueError("the number is neither a Unix time nor an Excel date")
+        while abs(number) >= 1e11:  # milliseconds, microseconds or nanoseconds
+            number /= 1000
+        return self._timed(_EPOCH + timedelta(seconds=round(number, 3)))
+
+    def _from_words(self, text: str) -> Moment | Unsettled:
+        clock = re.search(_CLOCK, text)
+        rest = text
+        if clock:
+            cut = clock.start("zone") if _is_date_word(clock["zone"]) else clock.end()
+            rest = f"{text[: clock.start()]} {text[cut:]}"
+        readings, fault = {}, ValueError("it is not a whole date")
+        orders = self._calendar_days(rest)
+        for order, (year, month, day) in orders.items():
+            try:
+                midnight = datetime(year, month, day)
+                readings[order] = self._timed(self._at(midnight, clock)) if clock else self._whole_day(midnight)
+            except ValueError as found:
+                fault = found
+        if not readings:
+            raise fault
+        return readings[""] if "" in readings else Unsettled(text, readings)
+
+    def _calendar_days(self, text: str) -> dict[str, tuple[int, int, int]]:
+        """Year, month and day for each order that the text may be in, or under "" if the order is plain."""
+        numbers = re.findall(r"\d+", text)
+        words = [word for word in re.findall(r"[^\W\d_]+", text.lower()) if word not in _fillers()]
+        if len(words) == 1 and len(numbers) == 2 and (month := _months().get(words[0])):
+            day, year = numbers if len(numbers[0]) <= 2 else reversed(numbers)
+            return {"": (self._year(year), month, int(day))}
+        if words or len(numbers) != 3:
+            return {}
+        first, second, third = numbers
+        if len(first) == 4:
+            return {"": (int(first), int(second), int(third))}
+        year = self._year(third)
+        orders = {"dmy": (year, int(second), int(first)), "mdy": (year, int(first), int(second))}
+        if len(first) == len(second) == len(third) == 2:
+            orders["ymd"] = (self._year(first), int(second), int(third))
+        return orders
+
+    def _year(self, digits: str) -> int:
+        if len(digits) not in (2, 4):
+            raise ValueError("it has no year")
+        year = int(digits)
+        return year if len(digits) == 4 else year + (2000 if 2000 + year <= self._latest.year else 1900)
+
+    def _at(self, midnight: datetime, clock: re.Match[str]) -> datetime:
+        hour = int(clock["hour"])
+        if clock["half"] and hour <= 12:
+            hour = hour % 12 + 12 * (clock["half"].lower() == "p")
+        minute, second = int(clock["minute"] or clock["dotted"] or 0), int(clock["second"] or 0)
+        microsecond = int((clock["fraction"] or "").ljust(6, "0")[:6])
+        if (hour, minute, second) == (24, 0, 0):
+            midnight, hour = midnight + timedelta(days=1), 0
+        moment = midnight.replace(hour=hour, minute=minute, second=second, microsecond=microsecond)
+        if clock["zone"] and not _is_date_word(clock["zone"]):
+            return in_zone(moment, clock["zone"].strip(), self._home)
+        if clock["comment"]:
+            return in_zone(moment, clock["comment"].strip(" ()[]"), self._home)
+        return moment
+
+    def _timed(self, moment: datetime) -> Moment:
+        if moment.tzinfo is None:
+            moment = datetime.combine(moment, moment.time(), self._home)
+        return self._believable(moment.astimezone(UTC)), False
+
+    def _whole_day(self, day: date) -> Moment:
+        return self._believable(datetime(day.year, day.month, day.day, tzinfo=UTC)), True
+
+    def _believable(self, moment: datetime) -> datetime:
+        if moment > self._latest:
+            raise ValueError("it is far in the future")
+        if moment < self._earliest:
+            raise ValueError(f"it is before {limits.EARLIEST_YEAR}")
+        return moment
+
+
+def settle_order(dates: list[Unsettled]) -> str:
+    """The one order that a file's dates allow. Raises ValueError if they leave a doubt or contradict each other."""
+    # Year-first dates with two digits are rare, and nearly always written with dashes.
+    orders = {"dmy", "mdy", "ymd"} if any("-" in found.written[:8] for found in dates) else {"dmy", "mdy"}
+    witness = dates[0]
+    for found in dates:
+        if not orders & found.readings.keys():
+            raise ValueError(
+                f"the dates {witness.written!r} and {found.written!r} put day and month in different orders"
+            )
+        if not orders <= found.readings.keys():
+            orders, witness = orders & found.readings.keys(), found
+    for found in dates:
+        if len(meanings := {found.readings[order][0] for order in orders}) > 1:
+            days = " or ".join(sorted(moment.date().isoformat() for moment in meanings if moment))
+            raise ValueError(f"the date {found.written!r} may be {days}, and no other date settles it")
+    return min(orders)
+
+
+def _is_date_word(word: str | None) -> bool:
+    return word is not None and (word.lower() in _fillers() or word.lower() in _months())
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    return frozenset(_FILLERS.split())
+
+
+@cache
+def _months() -> dict[str, int]:
+    fits: dict[str, set[int]] = {}
+    for month, names in enumerate(_MONTHS, 1):
+        for name in names.split():
+            for length in range(3, len(name) + 1):
+                fits.setdefault(name[:length], set()).add(month)
+    return {start: min(months) for start, months in fits.items() if len(months) == 1}

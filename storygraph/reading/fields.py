@@ -1,0 +1,121 @@
+"""Which columns of an export hold which part of a story."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from storygraph.reading.options import ReadOptions
+
+# Best first. Case, spaces and punctuation do not count, so `source_name` also stands for a nested `source.name`.
+NAMES = {
+    "id": """id story_id stories_id article_id doc_id document_id news_id item_id post_id uuid guid uri id_oid
+        accession_number store_id""",
+    "title": """title headline headline_main title_rendered web_title article_title story_title news_title post_title
+        headline_text head_line heading titles headlines titel überschrift schlagzeile titre título titulo titular titolo
+        заголовок""",
+    "text": """text full_text body_text article_text maintext content_text plain_text story_text news_text text_content
+        body article_body content full_content article_content content_encoded content_rendered content_html body_html
+        post_content article story selftext transcript texte texto testo tekst inhalt contenu contenido текст html
+        lead_paragraph description summary abstract short_description excerpt lead snippet teaser trail_text
+        standfirst""",
+    "date": """published published_at date_published date_publish publish_date published_date publication_date pub_date
+        date_time_pub web_publication_date published_time publish_time publication_time published_on published_utc
+        published_datetime publish_datetime publication_datetime date_of_publication first_published pub_time
+        article_date story_date news_date post_date_gmt date_gmt date_utc datetime date post_date posted posted_at
+        posted_on date_posted release_date issued timestamp created_utc created_at created date_created datum fecha
+        data_pubblicazione date_de_publication fecha_de_publicación veröffentlicht дата seendate time day""",
+    "source": """source_name source_title source_hostname publication publication_title pub_title publisher
+        publisher_name outlet media_name newspaper source news_source site_name site feed_title provider quelle fuente
+        fonte источник source_domain domain hostname""",
+    "url": """url web_url link article_url story_url canonical_url permalink document_url document_identifier href
+        source_url external_url lien enlace""",
+    "clock": "time pub_time publish_time published_time publication_time time_published uhrzeit zeit heure hora",
+    "zone": "timezone tz",
+}
+# APIs put the story itself inside one of these.
+_WRAPPER = re.compile(r"^(?:(?:fields|_source|data|attributes|node|article|story|doc|item|meta|metadata)\.)+")
+_UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]\s*$")
+_DATE_WORD = re.compile(r"(?<![a-z])(date|published|timestamp)")
+_OTHER_DATE = re.compile(r"crawl|download|index|load|scrap|fetch|retriev|access|collect|modif|updat|expir|birth|file")
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """For each part of a story, the columns that may hold it. A row uses the first that is not empty."""
+
+    id: tuple[str, ...]
+    title: tuple[str, ...]
+    text: tuple[str, ...]
+    date: tuple[str, ...]
+    source: tuple[str, ...]
+    url: tuple[str, ...]
+    clock: tuple[str, ...]  # a time of day in a column of its own
+    zone: tuple[str, ...]
+    calendar: tuple[str, ...]  # year, month and day in three columns
+    absent: tuple[str, ...]  # columns that the options name and the row lacks
+    own: bool  # written by storygraph, so it is already clean
+
+    @property
+    def holds_stories(self) -> bool:
+        return bool(self.title or self.text)
+
+
+@lru_cache(maxsize=1024)
+def layout_of(columns: tuple[str, ...], options: ReadOptions) -> Layout:
+    plain = {column: _plain(_UNIT.sub("", _WRAPPER.sub("", column))) for column in columns}
+    found = {part: _ranked(plain, _ranks(part)) for part in NAMES}
+    calendar = tuple(column for unit in ("year", "month", "day") for column in _ranked(plain, {unit: 0})[:1])
+    if len(calendar) == 3:
+        found["date"] = tuple(column for column in found["date"] if plain[column] not in ("day", "time"))
+    elif not found["date"]:
+        found["date"] = _dates_by_name(columns)
+    # A row whose date is missing must not take a bare time of day or weekday for one.
+    found["date"] = found["date"][:1] + tuple(
+        column for column in found["date"][1:] if column not in found["clock"] and plain[column] != "day"
+    )
+
+    absent = []
+    for part in ("id", "title", "text", "date", "source", "url"):
+        if name := getattr(options, part):
+            chosen = (name,) if name in plain else tuple(c for c in columns if _plain(c) == _plain(name))[:1]
+            found = {other: tuple(c for c in held if c not in chosen) for other, held in found.items()}
+            found[part] = chosen
+            if not chosen:
+                absent.append(name)
+    return Layout(
+        **found,
+        calendar=calendar if len(calendar) == 3 and not options.date else (),
+        absent=tuple(absent),
+        own=is_own(plain),
+    )
+
+
+def is_own(columns: Iterable[str]) -> bool:
+    return {"id", "published", "precision", "copy_of"}.issubset(columns)
+
+
+def zone_in_name(column: str) -> str | None:
+    """What may be a zone in a heading such as `Published (EST)` or `date_utc`."""
+    found = _UNIT.search(column) or re.search(r"(?i)[ _](utc|gmt)$", column)
+    return found[1] if found else None
+
+
+def _dates_by_name(columns: tuple[str, ...]) -> tuple[str, ...]:
+    """The only column with a name such as `Report date`, if there is exactly one."""
+    spaced = {column: re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower() for column in columns if "." not in column}
+    dates = tuple(c for c, name in spaced.items() if _DATE_WORD.search(name) and not _OTHER_DATE.search(name))
+    return tuple(column for column in dates if "line" not in spaced[column]) if len(dates) == 1 else ()
+
+
+def _ranked(plain: dict[str, str], ranks: dict[str, int]) -> tuple[str, ...]:
+    return tuple(sorted((c for c in plain if plain[c] in ranks), key=lambda c: (ranks[plain[c]], len(c), c)))
+
+
+@lru_cache
+def _ranks(part: str) -> dict[str, int]:
+    return {_plain(name): rank for rank, name in enumerate(NAMES[part].split())}
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -1,0 +1,72 @@
+"""HTML to text, leaving alone the plain text that only looks like it: `<IBM>`, `a < b`, `R&D`."""
+
+import re
+
+_BLOCKS = """address article aside blockquote br dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 header hr li
+    main ol p pre section table tr ul"""
+_UNSEEN = "head iframe noscript script style svg template"
+_INLINE = """a abbr audio b body button center cite code em font html i img input ins link mark meta picture q s small
+    source span strong sub sup tbody td th thead time u video wbr"""
+_BREAKING, _HIDING = frozenset(_BLOCKS.split()), frozenset(_UNSEEN.split())
+_TAGS = "|".join(f"{_BLOCKS} {_UNSEEN} {_INLINE}".split())
+
+# `<P>` and `<BR>` are also ticker symbols, so capitals count only in a closing tag.
+_EVIDENCE = re.compile(r"<(?:/[a-zA-Z][a-zA-Z0-9]{0,9}>|(?:br|p|hr|li) ?/?>|BR ?/>|[a-z]{1,6} [a-z-]{2,12}=[\"'])")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
+
+
+def plain_text(text: str) -> str:
+    if "<" in text and _EVIDENCE.search(text):
+        text = html_to_text(text)
+    elif "&" in text and _ENTITY.search(text):
+        text = _unescape(text)
+        if _EVIDENCE.search(text):  # markup that was escaped once too often
+            text = html_to_text(text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.strip()
+
+
+def html_to_text(html: str) -> str:
+    """The visible text, with a blank line between paragraphs."""
+    from lxml import etree
+
+    html = re.sub(rf"<(?!(?i:{_TAGS})>)(?=[A-Z][A-Z.]*>|[A-Z][^<>=/]{{0,60}}>)(?![A-Z]+\s*/)", "&lt;", html)
+    parser = etree.HTMLParser(target=_Paragraphs(), huge_tree=True)
+    parser.feed(html.replace("\0", "") + " ")
+    return _unescape(parser.close())
+
+
+def _unescape(text: str) -> str:
+    from html import entities, unescape
+
+    # Only whole entities: `html.unescape` alone would turn the `&copy` of `?a=1&copy=2` into a sign.
+    return _ENTITY.sub(lambda m: unescape(m[0]) if m[0][1] == "#" else entities.html5.get(m[0][1:], m[0]), text)
+
+
+class _Paragraphs:
+    """Receives lxml's parsing events."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._hidden = 0
+
+    def start(self, tag: str, attributes: object) -> None:
+        self._hidden += tag in _HIDING
+        self._separate(tag)
+
+    def end(self, tag: str) -> None:
+        self._hidden -= tag in _HIDING
+        self._separate(tag)
+
+    def data(self, text: str) -> None:
+        if not self._hidden:
+            self._pieces.append(text)
+
+    def close(self) -> str:
+        paragraphs = (" ".join(paragraph.split()) for paragraph in "".join(self._pieces).split("\0"))
+        return "\n\n".join(filter(None, paragraphs))
+
+    def _separate(self, tag: str) -> None:
+        if tag in _BREAKING or tag in ("td", "th"):
+            self._pieces.append("\0" if tag in _BREAKING else " ")

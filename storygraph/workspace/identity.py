@@ -1,0 +1,117 @@
+"""Which rows are the same story, and which id each story gets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from itertools import count
+from zlib import crc32
+
+from storygraph.model.story import Story
+from storygraph.reading.addresses import address_key, spellings, without_tracking
+from storygraph.store.protocol import Store
+from storygraph.workspace.versions import merged, oldest_first, related, same_story
+
+_CROWD = 3  # this many unrelated stories at one address show that it is a login or section page
+
+
+@dataclass(frozen=True)
+class Settled:
+    added: list[Story]
+    revised: list[Story]
+    known: int  # rows that were already there, in the store or earlier in the batch
+
+
+def settle(batch: Sequence[Story], store: Store) -> Settled:
+    """Match a batch against itself and the store. The caller writes `added` and `revised`."""
+    rows = _claims(batch)
+    stored = store.stories([name for row in rows for name in (row.id, row.spare_id)])
+    urls = [url for key in {row.key for row in rows if row.key} for url in spellings(key)]
+    at_address = sorted(store.stories_at(urls).values(), key=lambda story: story.id) if urls else []
+    stored.update((story.id, story) for story in at_address)
+    id_at = {address_key(story.url): story.id for story in at_address}
+
+    held = dict(stored)
+    for row in _contested_in_order(rows):
+        name = id_at.get(row.key) if row.key else None
+        if name is None:
+            name = _place(row, held, stored, store) if row.id in held or row.spare_id in held else row.id
+        if name in held:
+            held[name] = merged(held[name], row.story)
+        else:
+            held[name] = row.story if row.story.id == name else replace(row.story, id=name)
+        if row.key:
+            id_at[row.key] = name
+
+    added = [story for name, story in held.items() if name not in stored]
+    revised = [held[name] for name, story in stored.items() if held[name] != story]
+    return Settled(added, revised, len(batch) - len(added) - len(revised))
+
+
+@dataclass(slots=True)
+class _Claim:
+    story: Story
+    key: str | None  # its address, if that identifies it
+    id: str
+    spare_id: str  # for when another story holds `id`
+
+
+def _claims(batch: Sequence[Story]) -> list[_Claim]:
+    stories = [_untracked(story) if story.url else story for story in batch]
+    keys = [address_key(story.url) if story.url else None for story in stories]
+    crowded = _crowded(stories, keys)
+    claims = []
+    for story, key in zip(stories, keys):
+        if key in crowded:  # out of `url`, so that no later row at this address is taken for a revision
+            story, key = replace(story, url=None, meta={"url": story.url, **story.meta}), None
+        when = story.published and int(story.published.timestamp())
+        content = (key or f"{story.title}\0{story.text}\0{when}\0{story.source}").encode()
+        name = story.id or blake2b(content, digest_size=6).hexdigest()
+        claims.append(_Claim(story, key, name, f"{name}~{crc32(content):08x}"))
+    return claims
+
+
+def _untracked(story: Story) -> Story:
+    url = without_tracking(story.url or "")
+    return story if url == story.url else replace(story, url=url)
+
+
+def _crowded(stories: list[Story], keys: list[str | None]) -> set[str]:
+    shared = {key for key, rows in Counter(keys).items() if key and rows >= _CROWD}
+    unrelated: dict[str, list[Story]] = defaultdict(list)
+    sharing = [(story, key) for story, key in zip(stories, keys) if key and key in shared and story.title]
+    for story, key in sorted(sharing, key=lambda pair: oldest_first(pair[0])):
+        if len(unrelated[key]) < _CROWD and not any(related(story, other) for other in unrelated[key]):
+            unrelated[key].append(story)
+    return {key for key, found in unrelated.items() if len(found) == _CROWD}
+
+
+def _contested_in_order(rows: list[_Claim]) -> list[_Claim]:
+    """Rows that compete for an id or an address are sorted, so that their order in the file decides nothing."""
+    ids, keys = Counter([row.id for row in rows]), Counter([row.key for row in rows if row.key])
+    if len(ids) == len(rows) and len(keys) == keys.total():
+        return rows
+    alone: list[_Claim] = []
+    contested: list[_Claim] = []
+    for row in rows:
+        (contested if ids[row.id] > 1 or keys[row.key or ""] > 1 else alone).append(row)
+    return alone + sorted(contested, key=lambda row: oldest_first(row.story))
+
+
+def _place(row: _Claim, held: dict[str, Story], stored: dict[str, Story], store: Store) -> str:
+    """The id under which this story is already held, or else the first that is free."""
+    if row.spare_id in held and same_story(held[row.spare_id], row.story):
+        return row.spare_id
+    for name in _names(row):
+        if name not in held and name not in (row.id, row.spare_id):
+            stored.update(found := store.stories([name]))
+            held.update(found)
+        if name not in held or same_story(held[name], row.story):
+            return name
+    raise AssertionError("the names never run out")
+
+
+def _names(row: _Claim) -> Iterator[str]:
+    yield row.id
+    yield row.spare_id
+    yield from (f"{row.spare_id}-{number}" for number in count(2))
