@@ -218,3 +218,12 @@ def _months() -> dict[str, int]:
             for length in range(3, len(name) + 1):
                 fits.setdefault(name[:length], set()).add(month)
     return {start: min(months) for start, months in fits.items() if len(months) == 1}
+
+
+def is_date(line: str) -> bool:
+    """Whether a line of a document says nothing but a date, be it one that cannot be believed."""
+    if len(line) > 100 or not re.search(r"(?<!\d)\d{4}(?!\d)|\d[/.]\d\d?[/.]\d\d", line):
+        return False
+    rest = re.sub(_CLOCK, " ", line)
+    words = [word for word in re.findall(r"[^\W\d_]+", rest.lower()) if word not in _fillers()]
+    return len(words) + len(re.findall(r"\d+", rest)) == 3 and len(words) <= 1 and all(w in _months() for w in words)

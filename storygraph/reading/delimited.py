@@ -24,9 +24,9 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
     return table_rows(_grid(text, delimiter), options)
 
 
-def has_header(start: str) -> bool:
+def has_header(start: str, options: ReadOptions) -> bool:
     """Whether text with no telling name begins like a table of stories."""
-    return any(_fit(start, mark, ReadOptions())[0] > 1 for mark in _DELIMITERS)
+    return any(_fit(start, mark, options)[0] > 1 for mark in _DELIMITERS)
 
 
 def _fit(text: str, delimiter: str, options: ReadOptions) -> tuple[int, int]:

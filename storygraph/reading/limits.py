@@ -1,5 +1,7 @@
 """How much a source may ask of the machine. Anything larger is refused before it fills the memory."""
 
+from storygraph.errors import InputError
+
 STORY_CHARACTERS = 5_000_000
 LINE_CHARACTERS = 64_000_000
 NESTING = 64  # levels of JSON
@@ -13,3 +15,7 @@ DOWNLOAD_SECONDS = 120
 SILENCE_SECONDS = 20
 DAYS_AHEAD = 366  # magazines are dated ahead, but not by more than this
 EARLIEST_YEAR = 1500
+
+
+class TooLarge(InputError):
+    """An archive unpacks to too much. This ends the whole archive, not only the member that reached the limit."""

@@ -10,6 +10,7 @@ from typing import Any
 from storygraph.errors import InputError
 from storygraph.model.story import Story
 from storygraph.reading.options import ReadOptions, Skipped
+from storygraph.reading.sniffing import STANDARD_INPUT, is_hidden
 
 _DEFAULTS = ReadOptions()
 
@@ -20,7 +21,7 @@ def read(source: str | Path, options: ReadOptions = _DEFAULTS) -> Iterator[Story
     Raises InputError if the source cannot be read at all. In a folder or archive, a bad file is only `Skipped`.
     """
     if source == "-":
-        yield from read_bytes(sys.stdin.buffer.read(), "standard input", options)
+        yield from read_bytes(sys.stdin.buffer.read(), STANDARD_INPUT, options)
     elif is_address(source):
         from storygraph.reading.download import download, shown
 
@@ -74,10 +75,6 @@ def files_in(folder: Path) -> list[Path]:
         folders[:] = [name for name in folders if not is_hidden(name) and name not in pages]
         found += [Path(parent, name) for name in names if not is_hidden(name)]
     return sorted(path for path in found if path.is_file())
-
-
-def is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$", "__MACOSX")) or name in ("Thumbs.db", "desktop.ini")
 
 
 def _read_file(path: Path, options: ReadOptions) -> Iterator[Story | Skipped]:

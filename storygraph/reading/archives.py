@@ -1,0 +1,83 @@
+"""gzip, zip and tar. Members are unpacked to a temporary file without a name, never to their own paths."""
+
+import gzip
+import io
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import IO, Any
+
+from storygraph.errors import InputError
+from storygraph.reading import limits
+from storygraph.reading.limits import TooLarge
+
+Opener = Callable[[], Any]  # gives a member's bytes as a stream
+_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
+
+
+class Allowance:
+    """What an archive and all the archives inside it may still unpack."""
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        packed = stream.seek(0, io.SEEK_END)
+        stream.seek(0)
+        self._name = name
+        self._left = min(limits.UNPACKED_BYTES, max(limits.ALWAYS_UNPACKED_BYTES, packed * limits.PACKING_RATIO))
+
+    def require(self, size: int) -> None:
+        if size > self._left:
+            raise TooLarge(
+                f"{self._name} unpacks to more than {limits.UNPACKED_BYTES // 2**30} GiB or "
+                f"{limits.PACKING_RATIO} times its size. If you trust it, unpack it first."
+            )
+
+    def spend(self, size: int) -> None:
+        self.require(size)
+        self._left -= size
+
+
+def office_format(stream: IO[bytes], name: str) -> str | None:
+    """Word files and workbooks are zip archives too."""
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            entries = archive.infolist()
+    except _DAMAGE:
+        raise InputError(f"{name} is damaged or incomplete.") from None
+    Allowance(stream, name).require(sum(entry.file_size for entry in entries))
+    names = {entry.filename for entry in entries}
+    if "word/document.xml" in names:
+        return "docx"
+    return "excel" if names & {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"} else None
+
+
+def members(packing: str, stream: IO[bytes], name: str) -> list[tuple[str, Opener]]:
+    """The path of each file in a zip or tar archive, and how to open it."""
+    try:
+        if packing == "zip":
+            zipped = zipfile.ZipFile(stream)
+            return [(entry.filename, partial(zipped.open, entry)) for entry in zipped.infolist() if not entry.is_dir()]
+        tarred = tarfile.open(fileobj=stream, mode="r:")  # noqa: SIM115 (the caller closes the stream)
+        return [(entry.name, partial(tarred.extractfile, entry)) for entry in tarred if entry.isfile()]
+    except _DAMAGE:
+        raise InputError(f"{name} is damaged or incomplete.") from None
+
+
+def unpacked(opener: Opener, name: str, allowance: Allowance) -> IO[bytes]:
+    copy = tempfile.SpooledTemporaryFile(max_size=64 * 2**20)  # noqa: SIM115 (the caller closes it)
+    try:
+        with opener() as member:
+            while block := member.read(2**20):
+                allowance.spend(len(block))
+                copy.write(block)
+    except BaseException as fault:
+        copy.close()
+        if isinstance(fault, _DAMAGE):
+            raise InputError(f"{name} is damaged or incomplete.") from None
+        if isinstance(fault, RuntimeError):
+            raise InputError(f"{name} is protected by a password. Unpack it first.") from None
+        raise
+    copy.seek(0)
+    return copy

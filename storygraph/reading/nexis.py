@@ -1,0 +1,45 @@
+"""Nexis Uni exports: headline, outlet, date, labelled lines, `Body`, the text, more labels, `End of Document`."""
+
+import re
+
+from storygraph.reading.dates import is_date
+from storygraph.reading.values import Row, Rows
+
+_END = re.compile(r"(?m)^[ \t]*End of Document[ \t]*$")
+_LABEL = re.compile(r"([A-Z][\w -]{1,24}):\s*(.*)")
+_AFTER_THE_TEXT = re.compile(r"Load-Date:|(Classification|Graphic)$")
+
+
+def recognises(text: str) -> bool:
+    return "End of Document" in text and bool(_END.search(text) and re.search(r"(?m)^\s*(Body$|Load-Date:)", text))
+
+
+def rows(text: str) -> Rows:
+    for number, document in enumerate(_END.split(text), 1):
+        if lines := [line.strip() for line in document.split("\n") if line.strip()]:
+            yield f"document {number}", _story(lines)
+
+
+def _story(lines: list[str]) -> Row | ValueError:
+    body = lines.index("Body") if "Body" in lines else len(lines)
+    # The first story follows the cover page, so everything is found from the copyright line upwards.
+    notices = [at for at in range(body) if re.match(r"(?i)copyright\b|©|\(c\)", lines[at])]
+    dated = [(at, found) for at in range(2, notices[-1] if notices else body) if (found := _date_in(lines[at]))]
+    if not dated:
+        return ValueError("no publication date under the headline")
+    at, published = dated[-1]
+    end = next((at for at in range(body, len(lines)) if _AFTER_THE_TEXT.match(lines[at])), len(lines))
+    labelled = filter(None, map(_LABEL.fullmatch, lines[at + 1 : body] + lines[end:]))
+    return {
+        **{found[1].lower(): found[2] for found in labelled},
+        "title": lines[at - 2],
+        "source_name": lines[at - 1],
+        "published": published,
+        "text": "\n\n".join(lines[body + 1 : end]),
+    }
+
+
+def _date_in(line: str) -> str | None:
+    """The date of `March 4, 2024 Monday, Late Edition`."""
+    pieces = line.split(",")[:6]
+    return next(filter(is_date, (",".join(pieces[:kept]) for kept in range(len(pieces), 0, -1))), None)

@@ -1,0 +1,31 @@
+"""Word files: a Nexis Uni export, or one story."""
+
+import zipfile
+import zlib
+from typing import IO
+
+from lxml import etree
+
+from storygraph.errors import InputError
+from storygraph.reading.options import ReadOptions
+from storygraph.reading.texts import rows_in_text
+from storygraph.reading.values import Rows
+
+_WITHIN_A_PARAGRAPH = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
+
+
+def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            parser = etree.XMLParser(resolve_entities=False, no_network=True)
+            document = etree.fromstring(archive.read("word/document.xml"), parser)
+    except (KeyError, zlib.error, zipfile.BadZipFile, etree.XMLSyntaxError):
+        raise InputError(f"{name} is not a Word file, or is damaged.") from None
+    paragraphs = (
+        "".join(
+            _WITHIN_A_PARAGRAPH.get(etree.QName(part).localname, part.text or "")
+            for part in paragraph.iter("{*}t", *(f"{{*}}{tag}" for tag in _WITHIN_A_PARAGRAPH))
+        )
+        for paragraph in document.iter("{*}p")
+    )
+    return rows_in_text("\n\n".join(paragraphs), name)
