@@ -1,50 +1,119 @@
-"""The inner loops of collapsed Gibbs sampling for LDA (eq. 10)."""
+"""The inner loops of collapsed Gibbs sampling for LDA.
+
+Eq. 10 is written as (n_wz + beta) * q_z, where q_z = (n_dz + alpha) / (n_z + V * beta) belongs to the story. A draw
+has three outcomes: the token stays, which changes nothing; it joins one of the few topics that hold its word; or,
+rarely, beta sends it anywhere.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from storygraph.compiled import kernel
 
-BETA = 0.01
 PRIOR_TOKENS = 50.0  # alpha = 50 / K
+PER_BETA = 100
+BETA = 1 / PER_BETA
+UNASSIGNED = 65535
+UNIT = 2.0**38  # q is kept in fixed point: integers add faster than floats, and a running sum never drifts
+ONE = np.uint64(1)  # indices are unsigned, which spares numba a test for negative ones
+
+
+class Tokens(NamedTuple):
+    starts: np.ndarray  # int64: story d has the tokens from starts[d] to starts[d + 1]
+    words: np.ndarray  # uint32
+    topics: np.ndarray  # uint16, or UNASSIGNED
+
+
+class WordLists(NamedTuple):
+    """The topics that hold each word, roughly largest first. Each list has room to grow, and ends with a count of 0."""
+
+    starts: np.ndarray  # uint64
+    ends: np.ndarray  # uint64
+    topics: np.ndarray  # uint16
+    counts: np.ndarray  # int32
 
 
 @kernel
-def _draw(state: np.uint64) -> tuple[np.uint64, float]:
-    """The next state of a SplitMix64 generator, and a number in [0, 1)."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state, np.int64(bits >> np.uint64(11)) * 2.0**-53
+def sweep(
+    tokens: Tokens,
+    lists: WordLists,
+    story_topics: np.ndarray,
+    sizes: np.ndarray,
+    stories: tuple[int, int],
+    seeds: np.ndarray,
+    turn: int,
+    learn: bool,
+) -> None:
+    """Draw a topic for each token of a range of stories, and keep all the counts in step.
 
+    `sizes` holds n_z + V * beta. Unless `learn`, it and `lists` are a frozen model that leaves these tokens out.
+    A story's random numbers come from its seed and `turn` alone.
+    """
+    story_starts, words, assigned = tokens
+    starts, ends, listed, counts = lists
+    alpha, step = np.float32(PRIOR_TOKENS / len(sizes)), np.int64(learn)
+    q, running = np.empty(len(sizes), np.int64), np.empty(len(sizes), np.int64)
+    for story in range(*stories):
+        own, q_sum = story_topics[story], 0
+        for topic in range(len(sizes)):
+            q[topic] = _q(own[topic], alpha, sizes[topic])
+            q_sum += q[topic]
+        state = _mix(seeds[story] + np.uint64(turn))
+        for token in range(np.uint64(story_starts[story]), np.uint64(story_starts[story + 1])):
+            word, old = words[token], assigned[token]
+            start, length = starts[word], ends[word] - starts[word]
+            q_old = q_without = 0
+            if old != UNASSIGNED:
+                q_old, q[old] = q[old], 0  # keeps the old topic out of the two ways to move
+                q_without = _q(own[old] - 1, alpha, sizes[old] - step)
+            join, was = 0, length
+            for place in range(length):
+                other = listed[start + place]
+                was = place if other == old else was
+                join += counts[start + place] * q[other]
+                running[place] = join
+            stay = (counts[start + was] - step) * q_without + q_without // PER_BETA
+            state += np.uint64(0x9E3779B97F4A7C15)
+            uniform = np.int64(_mix(state) >> np.uint64(11)) * 2.0**-53
+            draw = np.int64(uniform * (stay + join + (q_sum - q_old) // PER_BETA)) - stay
+            if draw < 0:
+                q[old] = q_old
+                continue
 
-@kernel
-def sweep(indptr, indices, data, assigned, story_topics, word_topics, totals, smoothing, learn, state):  # type: ignore
-    topics = len(totals)
-    alpha, cumulative, token = PRIOR_TOKENS / topics, np.empty(topics), 0
-    for story in range(len(indptr) - 1):
-        for entry in range(indptr[story], indptr[story + 1]):
-            word = indices[entry]
-            for _ in range(data[entry]):
-                topic = assigned[token]
-                if topic >= 0:
-                    story_topics[story, topic] -= 1
-                    if learn:
-                        word_topics[word, topic] -= 1
-                        totals[topic] -= 1
-                mass = 0.0
-                for k in range(topics):
-                    mass += (story_topics[story, k] + alpha) * (word_topics[word, k] + BETA) / (totals[k] + smoothing)
-                    cumulative[k] = mass
-                state, u = _draw(state)
-                topic = 0
-                while topic < topics - 1 and cumulative[topic] <= u * mass:
-                    topic += 1
-                assigned[token] = topic
-                story_topics[story, topic] += 1
-                if learn:
-                    word_topics[word, topic] += 1
-                    totals[topic] += 1
-                token += 1
+            now = np.uint64(0)
+            if draw < join:
+                while running[now] <= draw:
+                    now += ONE
+                new = listed[start + now]
+            else:
+                new = _pick(q, (draw - join) * PER_BETA)
+                while now < length and listed[start + now] != new:
+                    now += ONE
+
+            assigned[token] = new
+            own[new] += 1
+            sizes[new] += step
+            q_new = _q(own[new], alpha, sizes[new])
+            q_sum += q_new - q[new] + q_without - q_old
+            q[new] = q_new
+            if old != UNASSIGNED:
+                own[old] -= 1
+                sizes[old] -= step
+                q[old] = q_without
+            if not learn:
+                continue
+
+            gained, lost = start + now, start + was
+            listed[gained] = new
+            counts[gained] += 1
+            ends[word] += np.uint64(now == length)
+            counts[lost] -= was < length
+            if counts[lost] == 0 and was < length:
+                ends[word] -= ONE
+                _swap(listed, counts, lost, ends[word])
+            elif now and counts[gained] > counts[gained - ONE]:
+                _swap(listed, counts, gained, gained - ONE)
 
 
 @kernel
@@ -56,17 +125,45 @@ def associate(
     sizes: np.ndarray,
     association: np.ndarray,
 ) -> None:
-    """Fill in eq. 9 for each entry of the given rows. `sizes` holds the denominators of eq. 12."""
-    topics = len(sizes)
-    share = np.empty(topics)
+    """Fill in eq. 9 for each entry of the given rows."""
+    alpha, q = np.float32(PRIOR_TOKENS / len(sizes)), np.empty(len(sizes), np.int64)
     for story in range(len(story_topics)):
-        length, unseen = PRIOR_TOKENS, 0.0
-        for topic in range(topics):
+        q_sum = length = 0
+        for topic in range(len(sizes)):
+            q[topic] = _q(story_topics[story, topic], alpha, sizes[topic])
+            q_sum += q[topic]
             length += story_topics[story, topic]
-            share[topic] = (story_topics[story, topic] + PRIOR_TOKENS / topics) / sizes[topic]
-            unseen += BETA * share[topic]
         for entry in range(indptr[story], indptr[story + 1]):
-            total, word = unseen, word_topics[indices[entry]]
-            for topic in range(topics):
-                total += share[topic] * word[topic]
-            association[entry] = total / length
+            word, mass = indices[entry], 0
+            for topic in range(len(sizes)):
+                mass += word_topics[word, topic] * q[topic]
+            association[entry] = (mass + BETA * q_sum) / (UNIT * (length + PRIOR_TOKENS))
+
+
+@kernel
+def _q(tokens: int, alpha: np.float32, size: float) -> np.int64:
+    return np.int64((np.float32(tokens) + alpha) * np.float32(UNIT) / np.float32(size))
+
+
+@kernel
+def _mix(bits: np.uint64) -> np.uint64:
+    """SplitMix64's output function."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@kernel
+def _pick(weights: np.ndarray, draw: np.int64) -> np.uint16:
+    """The first place at which the running sum of `weights` passes `draw`."""
+    for place in range(len(weights) - 1):
+        draw -= weights[place]
+        if draw < 0:
+            return np.uint16(place)
+    return np.uint16(len(weights) - 1)
+
+
+@kernel
+def _swap(topics: np.ndarray, counts: np.ndarray, one: np.uint64, other: np.uint64) -> None:
+    topics[one], topics[other] = topics[other], topics[one]
+    counts[one], counts[other] = counts[other], counts[one]

@@ -1,10 +1,23 @@
-"""LDA topics, with the paper's priors: alpha = 50 / K and beta = 0.01."""
+"""LDA topics, with the paper's priors: alpha = 50 / K and beta = 0.01.
+
+`counts` is always stories x terms. For threads, the stories and the terms are each cut into the same number of parts.
+In one turn each part of the stories meets a different part of the terms, so no two threads touch the same count, and
+only the topics' sizes lag, until the turn ends. The parts depend on the data alone, never on the number of threads.
+"""
+
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from storygraph.compiled import in_parallel
 from storygraph.events import gibbs
-from storygraph.events.gibbs import BETA
+from storygraph.events.gibbs import BETA, UNASSIGNED, Tokens, WordLists
+
+THREADED_TOKENS = 40_000  # below this, starting threads costs more than they save
+FIRST_STORIES = 8
+STORIES_PER_TASK = 2048
 
 
 def fit_topics(
@@ -16,50 +29,41 @@ def fit_topics(
     totals: np.ndarray | None = None,
     vocabulary: int | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The tokens of each story and of each term that went to each topic."""
+    """How many tokens of each story, and of each term, went to each topic.
+
+    `background` (terms x topics) holds earlier stories' tokens, which stay where they are and are not returned.
+    If `counts` has only some of the terms, give the background's `totals` per topic and the size of the `vocabulary`.
+    """
     stories, terms = counts.shape
-    if background is None:
-        background = np.zeros((terms, topics), np.int32)
-    totals = (background.sum(axis=0) if totals is None else totals).astype(np.int64)
-    story_topics, word_topics = np.zeros((stories, topics), np.int32), background.astype(np.int32)
-    assigned = np.full(counts.data.sum(dtype=np.int64), -1, np.int16)
-    for state in np.random.SeedSequence(seed).generate_state(sweeps, np.uint64):
-        gibbs.sweep(
-            counts.indptr,
-            counts.indices,
-            counts.data,
-            assigned,
-            story_topics,
-            word_topics,
-            totals,
-            BETA * (vocabulary or terms),
-            True,
-            state,
-        )
-    return story_topics, word_topics - background.astype(np.int32)
+    if totals is None:
+        totals = np.zeros(topics) if background is None else background.sum(axis=0)
+    sampler = _Sampler(counts, background, totals + BETA * (vocabulary or terms), seed)
+    # The first sweep draws each token given those before it. Taking the stories in doubling batches lets the topics
+    # form early, and saves most of the sweeps that a random start would need.
+    done = 0
+    while done < stories:
+        first, done = done, min(stories, max(FIRST_STORIES, 2 * done))
+        sampler.sweep(first, done)
+    for _ in range(sweeps - 1):
+        sampler.sweep(0, stories)
+    return sampler.story_topics, sampler.word_topics(terms)
 
 
 def infer_topics(
     counts: csr_array, word_topics: np.ndarray, totals: np.ndarray, vocabulary: int, sweeps: int, seeds: np.ndarray
 ) -> np.ndarray:
     """Fold stories into a frozen model. Each story's result depends only on its own words and seed."""
+    used = np.unique(counts.indices)
+    tokens, lists = _tokens(counts[:, used]), _word_lists(csr_array(word_topics[used]), 0)
     story_topics = np.zeros((counts.shape[0], len(totals)), np.int32)
-    for row, seed in enumerate(seeds):
-        indptr = counts.indptr[row : row + 2]
-        assigned = np.full(counts.data[slice(*indptr)].sum(dtype=np.int64), -1, np.int16)
-        for state in np.random.SeedSequence(int(seed)).generate_state(sweeps, np.uint64):
-            gibbs.sweep(
-                indptr,
-                counts.indices,
-                counts.data,
-                assigned,
-                story_topics[row : row + 1],
-                word_topics,
-                totals.astype(np.int64),
-                BETA * vocabulary,
-                False,
-                state,
-            )
+    seeds = np.array(seeds, np.uint64)
+
+    def fold_in(stories: tuple[int, int]) -> None:
+        sizes = totals + BETA * vocabulary
+        for turn in range(sweeps):
+            gibbs.sweep(tokens, lists, story_topics, sizes, stories, seeds, turn, False)
+
+    in_parallel(fold_in, _tasks(len(story_topics)))
     return story_topics
 
 
@@ -67,6 +71,85 @@ def topical_association(
     counts: csr_array, story_topics: np.ndarray, word_topics: np.ndarray, totals: np.ndarray, vocabulary: int
 ) -> np.ndarray:
     """p(word | story) through the topics (eqs. 9, 11 and 12), for each stored entry of `counts`."""
-    association = np.empty(counts.nnz, np.float32)
-    gibbs.associate(counts.indptr, counts.indices, story_topics, word_topics, totals + BETA * vocabulary, association)
+    association, sizes = np.empty(counts.nnz, np.float32), totals + BETA * vocabulary
+    story_topics, word_topics = (np.ascontiguousarray(table, np.int32) for table in (story_topics, word_topics))
+    indptr, indices = counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False)
+
+    def associate(stories: tuple[int, int]) -> None:
+        first, last = stories
+        gibbs.associate(indptr[first : last + 1], indices, story_topics[first:last], word_topics, sizes, association)
+
+    in_parallel(associate, _tasks(len(story_topics)))
     return association
+
+
+class _Sampler:
+    """The state of the chain, with the tokens and word lists of each part of the terms kept apart."""
+
+    def __init__(self, counts: csr_array, background: np.ndarray | None, sizes: np.ndarray, seed: int) -> None:
+        stories, topics = counts.shape[0], len(sizes)
+        frequency = counts.sum(axis=0, dtype=np.int64)
+        used = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
+        self.parts = _parts(stories, frequency.sum())
+        self.terms = [used[part :: self.parts] for part in range(self.parts)]
+        self.tokens = [_tokens(counts[:, terms]) for terms in self.terms]
+        self.lists = [
+            _word_lists(csr_array((len(terms), topics) if background is None else background[terms]), frequency[terms])
+            for terms in self.terms
+        ]
+        self.tokens_before = np.sum([tokens.starts for tokens in self.tokens], axis=0)
+        self.story_topics, self.sizes = np.zeros((stories, topics), np.int32), sizes
+        self.seeds, self.turn = np.random.default_rng(seed).integers(2**64, size=stories, dtype=np.uint64), 0
+
+    def sweep(self, first: int, last: int) -> None:
+        """Draw each token of these stories once."""
+        if self.parts == 1:
+            self.sizes, self.turn = self._meet([(first, last)], 0), self.turn + 1
+            return
+        before = self.tokens_before[first : last + 1]
+        cuts = first + np.searchsorted(before, np.linspace(before[0], before[-1], self.parts + 1)[1:-1])
+        meet = partial(self._meet, list(pairwise([first, *cuts.tolist(), last])))
+        for _ in range(self.parts):
+            self.sizes += sum(sizes - self.sizes for sizes in in_parallel(meet, range(self.parts)))
+            self.turn += 1
+
+    def word_topics(self, terms: int) -> np.ndarray:
+        topics = len(self.sizes)
+        table = np.zeros(terms * topics, np.int32)
+        for part, tokens in zip(self.terms, self.tokens):
+            np.add.at(table, (part * topics)[tokens.words] + tokens.topics, np.int32(1))
+        return table.reshape(terms, topics)
+
+    def _meet(self, spans: list[tuple[int, int]], part: int) -> np.ndarray:
+        """Sample one part of the stories on this turn's part of the terms. Returns the topics' sizes as it saw them."""
+        met, sizes = (part + self.turn) % self.parts, self.sizes.copy()
+        tokens, lists = self.tokens[met], self.lists[met]
+        gibbs.sweep(tokens, lists, self.story_topics, sizes, spans[part], self.seeds, self.turn, True)
+        return sizes
+
+
+def _parts(stories: int, tokens: int) -> int:
+    """A story costs O(K) in each part of the terms, so short stories get fewer parts."""
+    if tokens < THREADED_TOKENS:
+        return 1
+    return 2 if tokens < 64 * stories else 4 if tokens < 256 * stories else 8
+
+
+def _tasks(stories: int) -> list[tuple[int, int]]:
+    return list(pairwise([*range(0, stories, STORIES_PER_TASK), stories]))
+
+
+def _tokens(counts: csr_array) -> Tokens:
+    words = np.repeat(counts.indices.astype(np.uint32), counts.data)
+    starts = np.concatenate([[0], np.cumsum(counts.data, dtype=np.int64)])[counts.indptr]
+    return Tokens(starts, words, np.full(len(words), UNASSIGNED, np.uint16))
+
+
+def _word_lists(word_topics: csr_array, more_tokens: np.ndarray | int) -> WordLists:
+    lengths = np.diff(word_topics.indptr).astype(np.int64)
+    room = np.minimum(lengths + more_tokens, word_topics.shape[1]) + 1
+    starts = np.cumsum(room) - room
+    places = np.repeat(starts - word_topics.indptr[:-1], lengths) + np.arange(word_topics.nnz)
+    topics, counts = np.zeros(room.sum(), np.uint16), np.zeros(room.sum(), np.int32)
+    topics[places], counts[places] = word_topics.indices, word_topics.data
+    return WordLists(starts.astype(np.uint64), (starts + lengths).astype(np.uint64), topics, counts)
