@@ -8,13 +8,13 @@ import typer
 
 from storygraph.errors import StorygraphError, UsageError
 
-from . import detecting, ingesting, looking
+from . import detecting, graphing, ingesting, looking
 from .common import Notices, say
 
 COMMANDS = {
     "The main job": [ingesting.ingest, detecting.detect],
-    "Look": [looking.events, looking.stories, looking.show, looking.search, looking.topics, looking.status],
-    "Keep": [ingesting.remove],
+    "Look": [looking.events, looking.stories, looking.show, looking.search, looking.topics, looking.status, graphing.browse],
+    "Keep": [ingesting.remove, graphing.copy],
 }
 
 app = typer.Typer(

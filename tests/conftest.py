@@ -9,6 +9,8 @@ import pytest
 
 import storygraph
 
+pytest_plugins = ["neo4j_fixtures"]
+
 SAMPLE = files("storygraph.sample") / "stories.jsonl"
 
 

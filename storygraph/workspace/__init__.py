@@ -1,9 +1,10 @@
 """The only place where algorithms meet a store. Each job is one file, and a Workspace does them all."""
 
+from storygraph.workspace.browsing import Browsing
 from storygraph.workspace.detecting import Detecting
 from storygraph.workspace.ingesting import Ingesting
 from storygraph.workspace.looking import Looking
 
 
-class Workspace(Ingesting, Detecting, Looking):
+class Workspace(Ingesting, Detecting, Looking, Browsing):
     """An open store. Get one from `storygraph.open`."""

@@ -1,0 +1,95 @@
+"""`copy` and `browse`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from storygraph.errors import UsageError
+
+from .common import Db, Json, console, counted, print_json, progress_bar, safe, say, table, workspace
+
+
+def copy(
+    stores: Annotated[list[str], typer.Argument(metavar="[SOURCE] TARGET", help="Files or Neo4j addresses.")],
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Copy a whole store into an empty one, such as from a file to Neo4j. The source defaults to --db.
+
+    A Neo4j target with credentials of its own takes TARGET_NEO4J_USERNAME, TARGET_NEO4J_PASSWORD and
+    TARGET_NEO4J_DATABASE.
+
+    Examples:
+
+    storygraph copy bolt://localhost:7687
+
+    storygraph copy bolt://localhost:7687 backup.db
+    """
+    *sources, target = stores
+    if len(sources) + bool(db) > 1:
+        raise UsageError("Name one source and one target: `storygraph copy SOURCE TARGET`.")
+    with workspace(sources[0] if sources else db) as graph, progress_bar() as progress:
+        copied = graph.copy(target, progress=progress)
+    held = f"{counted(copied.stories, 'story', 'stories')} and {counted(copied.chains, 'chain')}"
+    if as_json:
+        print_json(asdict(copied))
+    elif copied.already_there:
+        print(safe(f"{copied.target} already holds the same {held}."))
+    else:
+        print(safe(f"Copied {held} to {copied.target}."))
+
+
+def browse(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[EVENT|CHAIN]", help="Or a concept, a topic or a story.")
+    ] = None,
+    query: Annotated[str | None, typer.Option(metavar="NAME", help="Another query from --list, or `style`.")] = None,
+    list_queries: Annotated[bool, typer.Option("--list", help="List the queries.")] = False,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write the style sheet and queries, to drop on the Browser.")
+    ] = None,
+    browser: Annotated[
+        str | None,
+        typer.Option(metavar="URL", envvar="NEO4J_BROWSER", help="Where the Browser is, if not on Neo4j's usual port."),
+    ] = None,
+    launch: Annotated[bool, typer.Option("--open/--no-open", help="Open a web browser.")] = True,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Open the Neo4j Browser on an event, a chain or the latest events, and print the query.
+
+    Examples:
+
+    storygraph browse --query style
+
+    storygraph browse E12
+
+    storygraph browse earthquake --query word
+    """
+    from storygraph.store import neo4j_browser
+
+    if list_queries:
+        listing = table("Query", "Needs", "Shows", wide=["Shows"])
+        for known, shows in neo4j_browser.catalogue().items():
+            listing.add_row(known, neo4j_browser.parameter(known), shows)
+        console().print(listing)
+        return
+    if save:
+        written = counted(len(neo4j_browser.save_assets(save)), "new file")
+        say(f"Wrote {written} to {save}. Drop the .grass and .cypher files on the Neo4j Browser.")
+        return
+    with workspace(db) as graph:
+        view = graph.browse(name, query=query, browser=browser)
+    if as_json:
+        print_json(asdict(view))
+        return
+    print(safe(view.query))
+    say(f"\nPaste that into the Neo4j Browser, or open {view.url}")
+    if query != "style":
+        say("For readable captions, run `storygraph browse --query style` once.")
+    if launch:
+        import webbrowser
+
+        webbrowser.open(view.url)

@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+CREATE (node:_Storygraph:$($label))
+SET node = row

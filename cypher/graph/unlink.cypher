@@ -1,0 +1,4 @@
+// Our relationships carry _storygraph. Any other of the same type was made by someone else, and stays.
+UNWIND $keys AS key
+MATCH (:_Storygraph {_key: key})-[link]->() WHERE type(link) = $type AND link._storygraph
+DELETE link

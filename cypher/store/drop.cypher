@@ -1,0 +1,1 @@
+MATCH (record:_StorygraphData) WHERE record.key IN $keys DETACH DELETE record

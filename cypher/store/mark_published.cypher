@@ -1,0 +1,1 @@
+MATCH (commit:_StorygraphData {key: $key}) SET commit.published = true

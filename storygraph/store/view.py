@@ -1,0 +1,28 @@
+"""The projection as a NetworkX graph."""
+
+from collections.abc import Collection, Iterable
+
+import networkx as nx
+
+from storygraph.store.graph import Projection, chain_graph, story_properties
+from storygraph.store.protocol import SavedChain
+
+
+def as_networkx(projection: Projection, chains: Iterable[SavedChain], labels: Collection[str]) -> nx.MultiDiGraph:
+    """Nodes are named like "Story:42" and "Word:earthquake". `kind` is a node's label, or an edge's type."""
+    node_batches, relationship_batches = list(projection.nodes(labels)), list(projection.relationships(labels))
+    for node, steps, links in map(chain_graph, chains if "Chain" in labels else ()):
+        node_batches.append(node)
+        relationship_batches += [steps, links]
+    graph, names = nx.MultiDiGraph(), {}
+    for nodes in node_batches:
+        stories = projection.store.stories(nodes.properties["id"]) if nodes.label == "Story" else {}
+        for key, row in zip(nodes.keys.tolist(), nodes.rows()):
+            names[key] = f"{nodes.label}:{row['text' if nodes.label == 'Word' else 'id']}"
+            row = story_properties(stories[row["id"]]) | row if stories else row
+            graph.add_node(names[key], kind=nodes.label, **{k: value for k, value in row.items() if value is not None})
+    for batch in relationship_batches:
+        for source, target, *values in batch.rows():
+            if source in names and target in names:
+                graph.add_edge(names[source], names[target], kind=batch.type, **dict(zip(batch.properties, values)))
+    return graph
