@@ -85,7 +85,7 @@ class Client:
                 agent = self._driver.get_server_info().agent
         except ValueError as error:  # what the driver raises for a host that it cannot look up
             raise StoreError(self._unreachable(error)) from error
-        version = tuple(map(int, re.findall(r"\d+", agent)[:2]))
+        version = tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2]))
         if version < OLDEST_SERVER:
             raise StoreError(f"{self.address} runs {agent}, and storygraph needs Neo4j 5.26 or later.")
 
