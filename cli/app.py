@@ -8,12 +8,13 @@ import typer
 
 from storygraph.errors import StorygraphError, UsageError
 
-from . import detecting, graphing, ingesting, looking
+from . import connecting, detecting, graphing, ingesting, looking
 from .common import Notices, say
 
 COMMANDS = {
-    "The main job": [ingesting.ingest, detecting.detect],
+    "The main job": [ingesting.ingest, detecting.detect, connecting.connect, connecting.score],
     "Look": [looking.events, looking.stories, looking.show, looking.search, looking.topics, looking.status, graphing.browse],
+    "Chains and concepts": [connecting.chains, connecting.concepts],
     "Keep": [ingesting.remove, graphing.copy],
 }
 

@@ -3,17 +3,23 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import entry_rows
 from storygraph.model.analysis import Lattice
+from storygraph.model.corpus import Corpus
+from storygraph.model.sparse import entry_rows
 
 
 def columns(matrix: csr_array, row: int) -> np.ndarray:
     return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
 
 
-def concept_terms(lattice: Lattice, rows: np.ndarray) -> csr_array:
+def originals(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
+    """Each story, or the story that it is a copy of. Copies are not in the lattice."""
+    return np.where(corpus.copy_of[rows] >= 0, corpus.copy_of[rows], rows)
+
+
+def terms_in_concepts(corpus: Corpus, lattice: Lattice, rows: np.ndarray) -> csr_array:
     """The terms of all of each story's concepts. Two stories share a concept exactly when they share one of these."""
-    return lattice.members[rows] @ lattice.intents
+    return lattice.members[originals(corpus, rows)] @ lattice.intents
 
 
 def shared_concept(lattice: Lattice, one: int, other: int) -> int | None:

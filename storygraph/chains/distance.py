@@ -3,15 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-
-def entry_rows(matrix: csr_array) -> np.ndarray:
-    """The row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
-def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
-    """The same entries, holding other values."""
-    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+from storygraph.model.sparse import with_data
 
 
 def unit_rows(matrix: csr_array) -> csr_array:

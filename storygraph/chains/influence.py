@@ -6,8 +6,8 @@ Both measures are products of one factor from each story: influence(i, j | w) = 
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import with_data
 from storygraph.model.chain import Influence
+from storygraph.model.sparse import with_data
 
 RESTART = 0.25
 ROUND_TRIPS = 12  # story to word to story; a thousandth of the walk's mass is left after these

@@ -14,6 +14,36 @@ LONGEST_CHAIN = 50
 MOST_ALTERNATIVES = 10
 
 
+def require(rules: dict[str, bool]) -> None:
+    """Raise a UsageError that states the first rule that does not hold."""
+    for rule, holds in rules.items():
+        if not holds:
+            raise UsageError(f"{rule}.")
+
+
+@dataclass(frozen=True)
+class Steering:
+    """How a chain is looked for. None leaves the choice to the method."""
+
+    method: Method = "storyline"
+    length: int | None = None  # stories, the ends included
+    alternatives: int = 0
+    max_distance: float | None = None
+    clique: int | None = None
+
+    def __post_init__(self) -> None:
+        rules = {
+            f"--method must be one of {', '.join(get_args(Method))}": self.method in get_args(Method),
+            f"--length must be from 2 to {LONGEST_CHAIN}": self.length is None or 2 <= self.length <= LONGEST_CHAIN,
+            f"--alternatives must be from 0 to {MOST_ALTERNATIVES}": 0 <= self.alternatives <= MOST_ALTERNATIVES,
+            "--max-distance must be from 0 to 1": self.max_distance is None or 0 <= self.max_distance <= 1,
+            "--clique must be at least 1": self.clique is None or self.clique >= 1,
+            "--clique goes with --method shortest": self.clique is None or self.method == "shortest",
+            "--length does not go with --method shortest": self.length is None or self.method != "shortest",
+        }
+        require(rules)
+
+
 @dataclass(frozen=True)
 class Scoring:
     """How a chain is scored."""
@@ -30,9 +60,7 @@ class Scoring:
             "--k-trans must be a number above 0": 0 < self.k_trans < float("inf"),
             "--theta must be from 0 to 1": 0 <= self.theta <= 1,
         }
-        for rule, holds in rules.items():
-            if not holds:
-                raise UsageError(f"{rule}.")
+        require(rules)
 
 
 @dataclass(frozen=True)
@@ -47,6 +75,10 @@ class Step:
     event: str  # such as "E12"
     event_label: str
     event_size: int  # how many stories cover the event
+
+    @property
+    def day(self) -> str:
+        return self.published[:10] if self.published else "undated"
 
 
 @dataclass(frozen=True)
@@ -113,7 +145,7 @@ class NoChain(StorygraphError):
 class Concept:
     """A set of key terms, and all the stories that share them."""
 
-    id: str  # such as "C12"; `detect` numbers concepts afresh
+    id: str  # "C" and a hash of the terms
     terms: list[str]
     support: int
 

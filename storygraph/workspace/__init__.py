@@ -1,10 +1,11 @@
 """The only place where algorithms meet a store. Each job is one file, and a Workspace does them all."""
 
 from storygraph.workspace.browsing import Browsing
+from storygraph.workspace.connecting import Connecting
 from storygraph.workspace.detecting import Detecting
 from storygraph.workspace.ingesting import Ingesting
 from storygraph.workspace.looking import Looking
 
 
-class Workspace(Ingesting, Detecting, Looking, Browsing):
+class Workspace(Ingesting, Detecting, Connecting, Looking, Browsing):
     """An open store. Get one from `storygraph.open`."""
