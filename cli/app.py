@@ -8,11 +8,11 @@ import typer
 
 from storygraph.errors import StorygraphError, UsageError
 
-from . import connecting, detecting, graphing, ingesting, looking
+from . import connecting, detecting, graphing, ingesting, looking, watching
 from .common import Notices, say
 
 COMMANDS = {
-    "The main job": [ingesting.ingest, detecting.detect, connecting.connect, connecting.score],
+    "The main job": [ingesting.ingest, detecting.detect, connecting.connect, connecting.score, watching.watch],
     "Look": [looking.events, looking.stories, looking.show, looking.search, looking.topics, looking.status, graphing.browse],
     "Chains and concepts": [connecting.chains, connecting.concepts],
     "Keep": [ingesting.remove, graphing.copy],

@@ -6,32 +6,28 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from . import reading_options as reading
 from .common import Db, Json, counted, line, print_json, progress_bar, say, workspace
 
 if TYPE_CHECKING:
     from storygraph.workspace.ingesting import Ingested
 
-COLUMNS = "Columns, if they are not recognised"
 MOST_ERRORS = 20
 
 
-def _column(role: str) -> object:
-    return Option(f"--{role}-column", metavar="NAME", help=f"The column with the {role}.", rich_help_panel=COLUMNS)
-
-
 def ingest(
-    sources: Annotated[list[str], Argument(help="Files, folders, feed addresses, or - for standard input.")],
-    language: Annotated[str | None, Option(help="Picks the stemmer and stop words. Default: english.")] = None,
-    date_order: Annotated[str | None, Option(metavar="dmy|mdy|ymd", help="For dates such as 04/03/2024.")] = None,
-    timezone: Annotated[str, Option(metavar="ZONE", help="For times that name no zone.")] = "UTC",
-    encoding: Annotated[str | None, Option(help="Such as cp1252.")] = None,
-    format: Annotated[str | None, Option(help="Such as csv or jsonl.")] = None,
-    id_column: Annotated[str | None, _column("id")] = None,
-    title: Annotated[str | None, _column("title")] = None,
-    text: Annotated[str | None, _column("text")] = None,
-    date: Annotated[str | None, _column("date")] = None,
-    source: Annotated[str | None, _column("source")] = None,
-    url: Annotated[str | None, _column("url")] = None,
+    sources: reading.Sources,
+    language: reading.Language = None,
+    date_order: reading.DateOrder = None,
+    timezone: reading.Timezone = "UTC",
+    encoding: reading.Encoding = None,
+    format: reading.Format = None,
+    id_column: reading.IdColumn = None,
+    title: reading.TitleColumn = None,
+    text: reading.TextColumn = None,
+    date: reading.DateColumn = None,
+    source: reading.SourceColumn = None,
+    url: reading.UrlColumn = None,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
@@ -57,15 +53,18 @@ def ingest(
 
 def say_ingested(result: "Ingested") -> None:
     for skipped in result.errors[:MOST_ERRORS]:
-        say(line(f"{skipped.where}: {skipped.cause}"))
+        say(line(skipped))
     if len(result.errors) > MOST_ERRORS:
         say(f"… and {len(result.errors) - MOST_ERRORS:,} more; --json lists them all.")
+    say_counts(result, " Next: `storygraph detect`." if result.added or result.revised else "")
+
+
+def say_counts(result: "Ingested", advice: str = "") -> None:
     reasons = Counter("unreadable" if skipped.error else skipped.cause for skipped in result.skipped)
     why = f" ({', '.join(f'{count:,} {reason}' for reason, count in reasons.most_common(5))})" if reasons else ""
     say(
         f"Added {counted(result.added, 'story', 'stories')} ({counted(result.copies, 'copy', 'copies')}), "
-        f"{result.revised:,} revised, {result.known:,} already there, {len(result.skipped):,} skipped{why}."
-        + (" Next: `storygraph detect`." if result.added else "")
+        f"{result.revised:,} revised, {result.known:,} already there, {len(result.skipped):,} skipped{why}.{advice}"
     )
 
 

@@ -31,12 +31,21 @@ class Totals:
 
 
 @dataclass(frozen=True)
+class Alerts:
+    """How far `watch` has got, in event numbers."""
+
+    told: int = 0
+    claimed: int = 0  # above `told` only while the events between are being printed
+
+
+@dataclass(frozen=True)
 class Header:
     format: int = FORMAT
     language: str = "english"
     settings: Settings | None = None  # None until the first `detect`
     totals: Totals = field(default_factory=Totals)
     ingests: list[Ingest] = field(default_factory=list)
+    alerts: Alerts | None = None  # None until the first `watch`
     columns: dict[str, dict[str, Any]] = field(default_factory=dict)  # by name: its type, shape and chunk keys
 
     def chunk_keys(self) -> set[str]:
@@ -52,6 +61,7 @@ class Header:
         found["settings"] = found["settings"] and Settings(**found["settings"])
         found["totals"] = Totals(**found["totals"])
         found["ingests"] = [Ingest(**ingest) for ingest in found["ingests"]]
+        found["alerts"] = Alerts(**found["alerts"]) if found.get("alerts") else None
         return cls(**found)
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from storygraph.reading import limits
 from storygraph.reading.zones import in_zone
@@ -15,7 +15,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _NO_DATE = {"", "-", "--", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n", "unknown", "undated", "n.d."}
 
-# English, French, German, Spanish, Italian, Portuguese and Dutch. Any start of three letters that fits one month will do.
+# English, French, German, Spanish, Italian, Portuguese and Dutch. A name may be cut to three letters or more.
 _MONTHS = (
     "january janvier januar jänner enero gennaio janeiro januari",
     "february février fevrier februar febrero febbraio fevereiro februari",
@@ -54,24 +54,18 @@ class Unsettled(NamedTuple):
 
 
 class DateReader:
-    def __init__(self, home: tzinfo) -> None:
-        self._home = home
+    def __init__(self) -> None:
+        self._home: tzinfo = UTC
         self._earliest = datetime(limits.EARLIEST_YEAR, 1, 1, tzinfo=UTC)
         self._latest = datetime.now(UTC) + timedelta(days=limits.DAYS_AHEAD)
 
-    def read(self, value: Any) -> Moment | Unsettled:
-        """Raises ValueError with the cause if the value is not a believable date."""
+    def read(self, text: str, home: tzinfo) -> Moment | Unsettled:
+        """A time that names no zone is in `home`. Raises ValueError with the cause if this is no believable date."""
+        self._home = home
         try:
-            return self._from_text(value) if isinstance(value, str) else self._from_object(value)
+            return self._from_text(text)
         except (ValueError, OverflowError) as fault:
-            raise ValueError(f"unreadable date {str(value)[:60]!r}: {fault}") from None
-
-    def _from_object(self, value: Any) -> Moment | Unsettled:
-        if isinstance(value, datetime):
-            return self._timed(value)
-        if isinstance(value, date):
-            return self._whole_day(value)
-        return self._from_text(str(value))
+            raise ValueError(f"unreadable date {text[:60]!r}: {fault}") from None
 
     def _from_text(self, text: str) -> Moment | Unsettled:
         if text[4:5] == "-" == text[7:8]:

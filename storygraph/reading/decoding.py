@@ -14,4 +14,4 @@ _IN_USE = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp12
 def decoded(stream: IO[bytes], options: ReadOptions) -> str:
     data = stream.read()
     encoding = options.encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_IN_USE)["encoding"]
-    return data.decode(encoding or "utf-8")
+    return data.decode(encoding or "utf-8").removeprefix("\ufeff").replace("\0", "")

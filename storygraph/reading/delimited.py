@@ -26,6 +26,9 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
 
 def has_header(start: str, options: ReadOptions) -> bool:
     """Whether text with no telling name begins like a table of stories."""
+    tabs = {line.strip().count("\t") for line in start.splitlines()[:2]}
+    if len(tabs) == 1 and tabs != {0} and "\n" in start.strip():
+        return True
     return any(_fit(start, mark, options)[0] > 1 for mark in _DELIMITERS)
 
 
@@ -38,9 +41,13 @@ def _fit(text: str, delimiter: str, options: ReadOptions) -> tuple[int, int]:
 def _grid(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | ValueError]]:
     """Each record with the line that it starts on. A stray quote costs one line, never the rest of the file."""
     lines = io.StringIO(text, newline="")
+    # Spark and MySQL write \" for a quote. A standard file has that only at the end of a cell or before another quote.
+    escape = "\\" if delimiter != "\t" and '\\"' in text and re.search(r'\\"[^",;|\r\n]', text) else None
     number = 1
     while True:
-        reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+        reader = csv.reader(
+            lines, delimiter=delimiter, escapechar=escape, strict=True, skipinitialspace=delimiter != "\t"
+        )
         first, start = number, lines.tell()
         try:
             for cells in reader:

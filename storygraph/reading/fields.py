@@ -3,22 +3,24 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import tzinfo
 from functools import lru_cache
 
 from storygraph.reading.options import ReadOptions
+from storygraph.reading.zones import zone_named
 
 # Best first. Case, spaces and punctuation do not count, so `source_name` also stands for a nested `source.name`.
 NAMES = {
     "id": """id story_id stories_id article_id doc_id document_id news_id item_id post_id uuid guid uri id_oid
         accession_number store_id""",
     "title": """title headline headline_main title_rendered web_title article_title story_title news_title post_title
-        headline_text head_line heading titles headlines titel überschrift schlagzeile titre título titulo titular titolo
+        headline_text heading titles headlines titel überschrift schlagzeile titre título titulo titular titolo
         заголовок""",
-    "text": """text full_text body_text article_text maintext content_text plain_text story_text news_text text_content
-        body article_body content full_content article_content content_encoded content_rendered content_html body_html
-        post_content article story selftext transcript texte texto testo tekst inhalt contenu contenido текст html
-        lead_paragraph description summary abstract short_description excerpt lead snippet teaser trail_text
-        standfirst""",
+    "text": """text full_text body_text article_text maintext content_text plain_text story_text news_text
+        text_content body article_body content full_content article_content content_encoded content_rendered
+        content_html body_html post_content paragraphs article story selftext transcript texte texto testo tekst
+        inhalt contenu contenido текст html lead_paragraph description summary abstract short_description excerpt
+        lead snippet teaser trail_text standfirst""",
     "date": """published published_at date_published date_publish publish_date published_date publication_date pub_date
         date_time_pub web_publication_date published_time publish_time publication_time published_on published_utc
         published_datetime publish_datetime publication_datetime date_of_publication first_published pub_time
@@ -36,8 +38,12 @@ NAMES = {
 # APIs put the story itself inside one of these.
 _WRAPPER = re.compile(r"^(?:(?:fields|_source|data|attributes|node|article|story|doc|item|meta|metadata)\.)+")
 _UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]\s*$")
+# These may say when a row was collected, so they count only where nothing says when it was published.
+_LAST_RESORTS = ("timestamp", "createdutc", "createdat", "created", "datecreated", "seendate", "day")
 _DATE_WORD = re.compile(r"(?<![a-z])(date|published|timestamp)")
-_OTHER_DATE = re.compile(r"crawl|download|index|load|scrap|fetch|retriev|access|collect|modif|updat|expir|birth|file")
+_OTHER_DATE = re.compile(
+    r"crawl|download|index|load|scrap|fetch|retriev|access|collect|modif|updat|expir|birth|file|line"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +58,8 @@ class Layout:
     url: tuple[str, ...]
     clock: tuple[str, ...]  # a time of day in a column of its own
     zone: tuple[str, ...]
+    zoned: str  # a date or clock column whose heading names a zone
+    text_or_label: tuple[str, ...]  # `story` may hold a text, or only the label of a cluster
     calendar: tuple[str, ...]  # year, month and day in three columns
     absent: tuple[str, ...]  # columns that the options name and the row lacks
     own: bool  # written by storygraph, so it is already clean
@@ -66,14 +74,7 @@ def layout_of(columns: tuple[str, ...], options: ReadOptions) -> Layout:
     plain = {column: _plain(_UNIT.sub("", _WRAPPER.sub("", column))) for column in columns}
     found = {part: _ranked(plain, _ranks(part)) for part in NAMES}
     calendar = tuple(column for unit in ("year", "month", "day") for column in _ranked(plain, {unit: 0})[:1])
-    if len(calendar) == 3:
-        found["date"] = tuple(column for column in found["date"] if plain[column] not in ("day", "time"))
-    elif not found["date"]:
-        found["date"] = _dates_by_name(columns)
-    # A row whose date is missing must not take a bare time of day or weekday for one.
-    found["date"] = found["date"][:1] + tuple(
-        column for column in found["date"][1:] if column not in found["clock"] and plain[column] != "day"
-    )
+    found["date"] = _date_columns(found["date"], found["clock"], plain, has_calendar=len(calendar) == 3)
 
     absent = []
     for part in ("id", "title", "text", "date", "source", "url"):
@@ -85,6 +86,8 @@ def layout_of(columns: tuple[str, ...], options: ReadOptions) -> Layout:
                 absent.append(name)
     return Layout(
         **found,
+        zoned=next(filter(zone_in_name, found["clock"] + found["date"][:1]), ""),
+        text_or_label=tuple(c for c in found["text"] if plain[c] in ("story", "article") and not options.text),
         calendar=calendar if len(calendar) == 3 and not options.date else (),
         absent=tuple(absent),
         own=is_own(plain),
@@ -95,17 +98,29 @@ def is_own(columns: Iterable[str]) -> bool:
     return {"id", "published", "precision", "copy_of"}.issubset(columns)
 
 
-def zone_in_name(column: str) -> str | None:
-    """What may be a zone in a heading such as `Published (EST)` or `date_utc`."""
-    found = _UNIT.search(column) or re.search(r"(?i)[ _](utc|gmt)$", column)
-    return found[1] if found else None
+@lru_cache
+def zone_in_name(column: str) -> tzinfo | None:
+    """The zone in a heading such as `Published (EST)` or `date_utc`."""
+    found = _UNIT.search(column) or re.search(r"(?i)[ _](utc|gmt|[ecmp][sd]t|ces?t|et)$", column)
+    return zone_named(found[1]) if found else None
 
 
-def _dates_by_name(columns: tuple[str, ...]) -> tuple[str, ...]:
+def _date_columns(
+    named: tuple[str, ...], clocks: tuple[str, ...], plain: dict[str, str], has_calendar: bool
+) -> tuple[str, ...]:
+    """The best column for the date, then those that may stand in where a row leaves it empty."""
+    sure = tuple(column for column in named if column not in clocks and plain[column] not in _LAST_RESORTS)
+    if sure or has_calendar:
+        return sure
+    days = [column for column in named if plain[column] == "day"] if clocks else []
+    return tuple(days or named[:1] or _dates_by_name(plain))
+
+
+def _dates_by_name(columns: Iterable[str]) -> list[str]:
     """The only column with a name such as `Report date`, if there is exactly one."""
     spaced = {column: re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower() for column in columns if "." not in column}
-    dates = tuple(c for c, name in spaced.items() if _DATE_WORD.search(name) and not _OTHER_DATE.search(name))
-    return tuple(column for column in dates if "line" not in spaced[column]) if len(dates) == 1 else ()
+    dates = [c for c, name in spaced.items() if _DATE_WORD.search(name) and not _OTHER_DATE.search(name)]
+    return dates if len(dates) == 1 else []
 
 
 def _ranked(plain: dict[str, str], ranks: dict[str, int]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from storygraph.errors import InputError
 
 STORY_CHARACTERS = 5_000_000
 LINE_CHARACTERS = 64_000_000
+SHEET_CELLS = 100_000_000
 NESTING = 64  # levels of JSON
 ARCHIVE_DEPTH = 3  # archives within archives
 UNPACKED_BYTES = 4 * 2**30  # for each archive

@@ -22,6 +22,8 @@ def plain_text(text: str) -> str:
         text = _unescape(text)
         if _EVIDENCE.search(text):  # markup that was escaped once too often
             text = html_to_text(text)
+    if "\x1b" in text:  # colours, in text copied from a terminal
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.strip()

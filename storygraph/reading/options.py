@@ -46,3 +46,6 @@ class Skipped:
     where: str
     cause: str
     error: bool = True  # False where nothing was lost: blank rows, placeholders, pictures in a folder
+
+    def __str__(self) -> str:
+        return self.cause if self.where in self.cause else f"{self.where}: {self.cause}"

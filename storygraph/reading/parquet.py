@@ -14,11 +14,8 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
     try:
         for batch in read_parquet(stream):
             # Pictures and other binary columns are no metadata.
-            kept = [
-                field.name
-                for field in batch.schema
-                if "Binary" not in str(field.type) or field.name in ("title", "text")
-            ]
+            kinds = zip(batch.schema.names, batch.schema.types)
+            kept = [column for column, kind in kinds if "Binary" not in str(kind) or column in ("title", "text")]
             for cells in zip(*(batch[column].to_pylist() for column in kept)):
                 number += 1
                 yield f"row {number}", as_row(dict(zip(kept, cells)))

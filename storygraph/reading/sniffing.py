@@ -72,4 +72,6 @@ def text_format(head: bytes, name: str, options: ReadOptions) -> str:
         not ending[1:].isalpha() and not name.startswith(("http://", "https://", STANDARD_INPUT))
     ):
         return "text"
+    if not ending and len(start.split("\n", 1)[0].split()) <= 2 * len(re.findall("[,;|]", start.split("\n", 1)[0])):
+        return "csv"  # so that the refusal lists its columns
     raise NotNews(f"{name} is in no format that storygraph recognises. Name one with --format.")

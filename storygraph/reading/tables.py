@@ -1,5 +1,6 @@
 """Grids of cells to rows, for delimited files and workbooks alike."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -9,6 +10,10 @@ from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Rows
 
 HEADER_WITHIN = 30  # rows; exports put a title, the query or blank lines above the header
+_FOOTER = re.compile(
+    r"(?i)(grand |sub)?totals?:? ?\d*|# .*|```|\x1a|\(?\d+ rows?\)?"
+    r"|(exported|generated)(:| (on|at|by|from) ).{0,80}|[-=]{3,}"
+)
 
 
 def header_score(cells: Sequence[Any], options: ReadOptions) -> int:
@@ -35,16 +40,19 @@ def table_rows(grid: Iterable[tuple[int | str, Sequence[Any] | ValueError]], opt
             yield place, cells
         elif any(str(cell).strip() for cell in cells[len(columns) :]):
             yield place, ValueError(f"{len(cells)} cells under {len(columns)} headings; is a quote missing?")
-        elif cells == header or _is_footer(cells, columns):
+        elif (not any(cells) and 0 not in cells) or cells == header or _is_footer(cells):
             yield place, {}
+        elif len(cells) == 1 < len(columns) and " " in cells[0].strip() and not header_score(columns[:1], options):
+            yield place, ValueError("a line of text outside the columns; is a quote missing?")
         else:
             yield place, dict(zip(columns, cells))
 
 
-def _is_footer(cells: Sequence[Any], columns: list[str]) -> bool:
-    """A line such as `Total: 12` or `# end of export`, alone in a wider table."""
-    lone = len(columns) > 1 and len(cells) > 0 and not any(cells[1:])
-    return lone and str(cells[0]).lower().startswith(("#", "total", "exported", "generated", "source:", "\x1a"))
+def _is_footer(cells: Sequence[Any]) -> bool:
+    """A row of sums, or a line such as `# end of export`."""
+    if not _FOOTER.fullmatch(str(cells[0]).strip()):
+        return False
+    return all(re.fullmatch(r"[-\d\s.,%]*", str(cell or "")) for cell in cells[1:])
 
 
 def _distinct(header: Sequence[Any]) -> list[str]:

@@ -24,10 +24,10 @@ def rows_in_text(text: str, name: str) -> Rows:
         return nexis.rows(text)
     if proquest.recognises(text):
         return proquest.rows(text)
-    return iter([("", _story(text, PurePath(name).name))])
+    return iter([("", _story(text, PurePath(name)))])
 
 
-def _story(text: str, file_name: str) -> Row:
+def _story(text: str, path: PurePath) -> Row:
     """Labelled lines or front matter, a headline, perhaps a date on a line of its own, then the text."""
     row: Row = {}
     lines = text.split("\n")
@@ -48,10 +48,10 @@ def _story(text: str, file_name: str) -> Row:
             row["title"] = line.lstrip("# ")
         else:
             break
-    dated = re.search(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(0[1-9]|1[0-2])\2([0-2]\d|3[01])(?!\d)", file_name)
+    dated = re.search(r"(?<!\d)((?:19|20)\d\d)([-_.]?)(0[1-9]|1[0-2])\2([0-2]\d|3[01])(?!\d)", path.name)
     if dated and not row.keys() & {"date", "published"}:
         row["date"] = f"{dated[1]}-{dated[3]}-{dated[4]}"
-    return {**row, "text": "\n".join(lines[start:]), "file": file_name if text else None}
+    return {"id": path.stem if text and path.suffix else None, **row, "text": "\n".join(lines[start:])}
 
 
 def _fits(label: str, value: str) -> bool:

@@ -11,28 +11,30 @@ Row = dict[str, Any]
 # What every format's reader yields: a line number or other place, and the row there or why it cannot be read.
 Rows = Iterator[tuple[int | str, Row | ValueError]]
 
+TOO_DEEP = f"nested more than {limits.NESTING} levels deep"
+_MISSING = {"N/A", "n/a", "#N/A", "NA", "NaN", "nan", "NULL", "null", "None", "\\N", "-"}
+
 
 def json_value(value: Any, depth: int = 0) -> Any:
     """A value from pandas, NumPy, Arrow or a workbook as plain JSON. Dates become ISO 8601 and NaN becomes None."""
     if isinstance(value, str):
-        # Half of a surrogate pair, left where a text was cut inside an emoji, cannot be stored.
-        return str(value) if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        # A store can hold neither NUL nor half a surrogate pair, which is left where a text was cut inside an emoji.
+        text = str(value).replace("\0", "")
+        return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if value is None or type(value) in (bool, int):
         return value if value is None or abs(value) < 2**63 else str(value)
     if isinstance(value, float):
-        return (
-            (int(value) if value.is_integer() and abs(value) < 2**53 else float(value))
-            if math.isfinite(value)
-            else None
-        )
+        if not math.isfinite(value):
+            return None
+        return int(value) if value.is_integer() and abs(value) < 2**53 else float(value)  # workbooks have only floats
     if depth > limits.NESTING:
-        raise ValueError(f"nested more than {limits.NESTING} levels deep")
+        raise ValueError(TOO_DEEP)
     if isinstance(value, Mapping):
         return {json_value(str(key)): json_value(inner, depth + 1) for key, inner in value.items()}
     if isinstance(value, list | tuple | set):
         return [json_value(inner, depth + 1) for inner in value]
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        return json_value(value.decode(errors="replace"))
     if str(value) in ("NaT", "<NA>"):
         return None
     if isinstance(value, date | time):
@@ -60,3 +62,25 @@ def as_row(value: Any) -> Row | ValueError:
         return json_value(value)
     except ValueError as fault:
         return fault
+
+
+def take(row: Row, columns: tuple[str, ...]) -> str:
+    """Remove the first of these columns that holds something, and return it as text."""
+    for column in columns:
+        value = row.get(column)
+        if value is None:
+            continue
+        text = value if type(value) is str else _as_text(value)
+        if len(text) < 30 and (not (text := text.strip()) or text in _MISSING):
+            continue
+        del row[column]
+        return text
+    return ""
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list):  # paragraphs
+        return "\n\n".join(filter(None, map(_as_text, value)))
+    if isinstance(value, dict):
+        return _as_text(next(filter(None, map(value.get, ("text", "value", "content", "href"))), None))
+    return "" if value is None or isinstance(value, bool) else str(json_value(value))

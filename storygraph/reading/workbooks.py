@@ -1,21 +1,27 @@
 """Excel and OpenDocument workbooks: every sheet that holds stories."""
 
+import re
+import zipfile
+import zlib
+from datetime import date
 from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from storygraph.errors import InputError
+from storygraph.reading import limits
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.tables import HEADER_WITHIN, header_score, table_rows
 from storygraph.reading.values import Rows, json_value
 
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
+    _require_modest_size(stream, name)
     try:
         with CalamineWorkbook.from_filelike(stream) as book:
             visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
             sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in visible}
-    except CalamineError as fault:
+    except (CalamineError, OSError, ValueError) as fault:
         raise InputError(f"{name} cannot be read as a workbook: {fault}. Save it again as .xlsx or .csv.") from None
 
     scores = {title: _score(grid, options) for title, grid in sheets.items()}
@@ -23,9 +29,44 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
     needed = min(2, max(scores.values(), default=0))
     for title, grid in sheets.items():
         if scores[title] >= needed:
+            _require_whole_dates(grid, name, options)
             places = (f"sheet {title}, row {number}" for number in range(1, len(grid) + 1))
             yield from table_rows(zip(places, map(json_value, grid)), options)
 
 
 def _score(grid: list[list[Any]], options: ReadOptions) -> int:
     return max((header_score(cells, options) for cells in grid[:HEADER_WITHIN]), default=0)
+
+
+def _require_modest_size(stream: IO[bytes], name: str) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell far from the rest can take all the memory."""
+    if zipfile.is_zipfile(stream):
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                sheets = [path for path in archive.namelist() if path.startswith("xl/worksheets/")]
+                heads = [archive.open(path).read(4096) for path in sheets]
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+            raise InputError(f"{name} is damaged or incomplete.") from None
+        for letters, height in re.findall(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', b"".join(heads)):
+            width = sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))
+            if width * int(height) > limits.SHEET_CELLS:
+                raise InputError(
+                    f"A sheet of {name} reaches to {letters.decode()}{int(height)}, which is more than "
+                    f"{limits.SHEET_CELLS:,} cells. Delete the empty rows and columns, or save it as CSV."
+                )
+    stream.seek(0)
+
+
+def _require_whole_dates(grid: list[list[Any]], name: str, options: ReadOptions) -> None:
+    """Excel, opening dates in a foreign order, swaps day and month wherever it can and leaves the rest as text."""
+    for column in zip(*grid) if options.date_order is None else ():
+        dates = [cell for cell in column if isinstance(cell, date)]
+        if any(day.day > 12 for day in dates) or all(day.day == day.month for day in dates):
+            continue
+        texts = [cell for cell in column if isinstance(cell, str) and re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d", cell)]
+        if texts and all(max(map(int, re.findall(r"\d+", text)[:2])) > 12 for text in texts):
+            raise InputError(
+                f"In {name}, some dates are text ({texts[0]!r}) and all the others have a day of 12 or less, so Excel "
+                "may have swapped their day and month. Ingest the original file or, if they are right, pass "
+                "--date-order."
+            )

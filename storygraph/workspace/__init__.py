@@ -5,7 +5,8 @@ from storygraph.workspace.connecting import Connecting
 from storygraph.workspace.detecting import Detecting
 from storygraph.workspace.ingesting import Ingesting
 from storygraph.workspace.looking import Looking
+from storygraph.workspace.watching import Watching
 
 
-class Workspace(Ingesting, Detecting, Connecting, Looking, Browsing):
+class Workspace(Watching, Ingesting, Detecting, Connecting, Looking, Browsing):
     """An open store. Get one from `storygraph.open`."""

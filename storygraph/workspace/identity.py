@@ -48,6 +48,14 @@ def settle(batch: Sequence[Story], store: Store) -> Settled:
     return Settled(added, revised, len(batch) - len(added) - len(revised))
 
 
+def stories_named(names: Sequence[str], store: Store) -> dict[str, Story]:
+    """The story that each name stands for, as its id or as any spelling of its URL."""
+    keys = {name: key for name in names if (key := address_key(without_tracking(name)))}
+    at_address = store.stories_at([url for key in keys.values() for url in spellings(key)])
+    by_key = {address_key(url): story for url, story in at_address.items()}
+    return {name: by_key[key] for name, key in keys.items() if key in by_key} | store.stories(names)
+
+
 @dataclass(slots=True)
 class _Claim:
     story: Story

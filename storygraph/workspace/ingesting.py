@@ -21,7 +21,7 @@ from storygraph.text import languages
 from storygraph.text.indexing import Indexer, empty_corpus
 from storygraph.text.tokens import unsplit
 from storygraph.workspace.detecting import analysed_totals, mine_lattice
-from storygraph.workspace.identity import settle
+from storygraph.workspace.identity import settle, stories_named
 from storygraph.workspace.session import Session, log
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
@@ -57,11 +57,24 @@ class Ingesting(Session):
         an InputError.
         """
         result = Ingested()
-        batches = _batches(_stories(sources, options or ReadOptions(), result))
+        stories = _stories(sources, options or ReadOptions(), result)
+        self.add_stories(stories, source_names(sources), result, language, progress)
+        return result
+
+    def add_stories(
+        self,
+        stories: Iterator[Story],
+        names: list[str],
+        result: Ingested,
+        language: str | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        """Store stories in one write and count them in `result`. If that has a number, they join that ingest."""
+        batches = _batches(stories)
         batch = next(batches, [])  # before the store is locked, or a file made for it
         with self.writing() as snapshot:
-            header = _in_language(snapshot.header, language)
-            number = max((ingest.number for ingest in header.ingests), default=0) + 1
+            header = in_language(snapshot.header, language)
+            number = result.number or max((ingest.number for ingest in header.ingests), default=0) + 1
             indexer: Indexer | None = None
             while batch:
                 for story in batch:
@@ -82,17 +95,15 @@ class Ingesting(Session):
                 result.copies = int(np.count_nonzero(corpus.copy_of[added] >= 0))
                 if result.added:
                     result.number = number
-                    record = Ingest(
-                        number, _names(sources), datetime.now(UTC).isoformat(timespec="seconds"), result.added
-                    )
-                    header = replace(header, ingests=[*header.ingests, record])
+                    record = Ingest(number, names, datetime.now(UTC).isoformat(timespec="seconds"), int(added.sum()))
+                    others = [ingest for ingest in header.ingests if ingest.number != number]
+                    header = replace(header, ingests=[*others, record])
                 snapshot.save(replace(header, totals=_totals(snapshot, corpus)), corpus=corpus)
                 if count := np.count_nonzero(unsplit(corpus) & added):
                     log.warning(
                         f"{count:,} stories are in a script without spaces between words (such as Chinese, Japanese "
                         "or Thai). They are kept, but storygraph cannot split them into words to find their events."
                     )
-        return result
 
     def remove(self, *names: str, ingest: int | None = None) -> int:
         """Take out stories by id or URL, or all that one ingest added, with any chain through them. Returns how many."""
@@ -102,7 +113,7 @@ class Ingesting(Session):
             _ = snapshot.corpus
         with self.writing() as snapshot:
             header, before = snapshot.header, snapshot.corpus
-            found = self.store.stories_at(names) | self.store.stories(names)
+            found = stories_named(names, self.store)
             if missing := [name for name in names if name not in found]:
                 raise NotFound(
                     f"No story has the id or URL {missing[0]!r}, so nothing was removed. Find its id with `storygraph search`."
@@ -144,7 +155,7 @@ def _stories(sources: tuple[Source, ...], options: ReadOptions, result: Ingested
         except InputError as error:
             if len(sources) == 1 and not count:
                 raise
-            result.skipped.append(Skipped(_names([source])[0], str(error), True))
+            result.skipped.append(Skipped(source_names([source])[0], str(error), True))
 
 
 def _read(source: Any, options: ReadOptions) -> Iterator[Story | Skipped]:
@@ -155,7 +166,7 @@ def _read(source: Any, options: ReadOptions) -> Iterator[Story | Skipped]:
     return read_records(source.to_dict("records") if hasattr(source, "columns") else source, options)
 
 
-def _names(sources: Iterable[Source]) -> list[str]:
+def source_names(sources: Iterable[Source]) -> list[str]:
     """Feed addresses lose their query and credentials, which often hold a key."""
     names = [os.fspath(source) if isinstance(source, str | os.PathLike) else "records" for source in sources]
     return [re.sub(r"(?<=://)[^/]*@|\?.*", "", name) if "://" in name else name for name in names]
@@ -173,7 +184,7 @@ def _batches(stories: Iterator[Story]) -> Iterator[list[Story]]:
         yield batch
 
 
-def _in_language(header: Header, language: str | None) -> Header:
+def in_language(header: Header, language: str | None) -> Header:
     name = languages.language(language or header.language).name
     if name != header.language and header.totals.stories:
         raise UsageError(f"This store's language is {header.language}. Put {name} stories in another store, with --db.")

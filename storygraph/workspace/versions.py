@@ -23,8 +23,12 @@ def same_story(old: Story, new: Story) -> bool:
         return False
     if (old.title, old.text) == (new.title, new.text) or _checksum(new) in old.meta.get(SUPERSEDED, ()):
         return True
-    if not old.title or old.title != new.title:
+    if old.title != new.title:
         return False
+    if not old.title:
+        return min(len(old.text), len(new.text)) > 50 and (
+            new.text.startswith(old.text) or old.text.startswith(new.text)
+        )
     return not old.text or not new.text or _shared_words(old.text, new.text) >= 0.8
 
 

@@ -1,0 +1,86 @@
+"""Finding the stories inside a JSON value: API replies, JSON Feed, and the layouts that pandas writes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from storygraph.reading.fields import is_own, layout_of
+from storygraph.reading.options import ReadOptions
+from storygraph.reading.values import Row, flatten
+
+_USUAL = ("articles", "items", "results", "docs", "stories", "news", "posts", "entries", "hits", "records", "data")
+_SAMPLE = 20  # items that decide what a list holds
+
+
+def records_in(value: Any, options: ReadOptions) -> list[Any]:
+    """The records in a value. If none looks like a story, those that come closest, for the refusal to describe."""
+    if isinstance(value, list):
+        return [record for item in value for record in records_in(item, options)]
+    if not isinstance(value, dict) or is_own(value):
+        return [value]
+    if "jsonfeed.org" in str(value.get("version")) and isinstance(value.get("items"), list):
+        return [_feed_item(item, value.get("title")) if isinstance(item, dict) else item for item in value["items"]]
+    if (table := _from_pandas(value, options)) is not None:
+        return table
+    is_story = _is_story(value, options)
+    if is_story and not _only_introduces(value, options):
+        return [value]
+
+    lists = list(_lists_in(value))
+    wanted = [(key, items) for key, items in lists if any(_is_story(item, options) for item in items[:_SAMPLE])]
+    usual = [(key, items) for key, items in wanted if key in _USUAL]
+    if usual or (wanted and not is_story):
+        return records_in([items for _, items in usual or wanted], options)
+    if is_story:
+        return [value]
+    if any(key in _USUAL and not items for key, items in lists):
+        return []  # a reply with no results
+    return _keyed_by_id(value, options) or max((items for _, items in lists if items), key=len, default=[value])
+
+
+def _is_story(value: Any, options: ReadOptions) -> bool:
+    if not isinstance(value, dict):
+        return False
+    columns = tuple(key for key, cell in flatten(value).items() if not _holds_objects(cell))
+    return layout_of(columns, options).holds_stories
+
+
+def _only_introduces(value: Row, options: ReadOptions) -> bool:
+    """Whether an object has a title or description, as a feed or a result page has, but no body."""
+    return all(column.endswith("description") for column in layout_of(tuple(flatten(value)), options).text)
+
+
+def _holds_objects(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value[:_SAMPLE])
+
+
+def _lists_in(value: Row) -> Iterator[tuple[str, list[Any]]]:
+    for key, inner in value.items():
+        if isinstance(inner, dict):
+            yield from _lists_in(inner)
+        elif inner == [] or _holds_objects(inner):
+            yield key, inner
+
+
+def _from_pandas(value: Row, options: ReadOptions) -> list[Any] | None:
+    """{"columns": [...], "data": [[...]]}, {"title": {"0": ...}, ...} or {"title": [...], ...}."""
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        names = list(map(str, value["columns"]))
+        return [dict(zip(names, cells)) if isinstance(cells, list) else cells for cells in value["data"]]
+    if not all(isinstance(cells, dict | list) for cells in value.values()):
+        return None
+    columns = {name: dict(enumerate(cells)) if isinstance(cells, list) else cells for name, cells in value.items()}
+    labels = {tuple(cells) for cells in columns.values()}
+    if len(labels) != 1 or ("rendered",) in labels or not layout_of(tuple(columns), options).holds_stories:
+        return None
+    return [{name: cells[label] for name, cells in columns.items()} for label in labels.pop()]
+
+
+def _keyed_by_id(value: Row, options: ReadOptions) -> list[Row]:
+    if all(_is_story(inner, options) for inner in value.values()):
+        return [inner if layout_of(tuple(inner), options).id else {"id": key, **inner} for key, inner in value.items()]
+    nested = (_keyed_by_id(value[key], options) for key in _USUAL if isinstance(value.get(key), dict))
+    return next(filter(None, nested), [])
+
+
+def _feed_item(item: Row, feed_title: Any) -> Row:
+    return {"feed_title": feed_title, **item, "date_published": item.get("date_published") or item.get("date_modified")}
