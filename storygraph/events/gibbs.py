@@ -12,8 +12,7 @@ import numpy as np
 from storygraph.compiled import kernel
 
 PRIOR_TOKENS = 50.0  # alpha = 50 / K
-PER_BETA = 100
-BETA = 1 / PER_BETA
+BETA = 0.01
 UNASSIGNED = 65535
 UNIT = 2.0**38  # q is kept in fixed point: integers add faster than floats, and a running sum never drifts
 ONE = np.uint64(1)  # indices are unsigned, which spares numba a test for negative ones
@@ -43,6 +42,7 @@ def sweep(
     stories: tuple[int, int],
     seeds: np.ndarray,
     turn: int,
+    beta: float,
     learn: bool,
 ) -> None:
     """Draw a topic for each token of a range of stories, and keep all the counts in step.
@@ -73,10 +73,10 @@ def sweep(
                 was = place if other == old else was
                 join += counts[start + place] * q[other]
                 running[place] = join
-            stay = (counts[start + was] - step) * q_without + q_without // PER_BETA
+            stay = (counts[start + was] - step) * q_without + np.int64(beta * q_without)
             state += np.uint64(0x9E3779B97F4A7C15)
             uniform = np.int64(_mix(state) >> np.uint64(11)) * 2.0**-53
-            draw = np.int64(uniform * (stay + join + (q_sum - q_old) // PER_BETA)) - stay
+            draw = np.int64(uniform * (stay + join + np.int64(beta * (q_sum - q_old)))) - stay
             if draw < 0:
                 q[old] = q_old
                 continue
@@ -87,7 +87,7 @@ def sweep(
                     now += ONE
                 new = listed[start + now]
             else:
-                new = _pick(q, (draw - join) * PER_BETA)
+                new = _pick(q, np.int64((draw - join) / beta))
                 while now < length and listed[start + now] != new:
                     now += ONE
 

@@ -5,6 +5,7 @@ In one turn each part of the stories meets a different part of the terms, so no 
 only the topics' sizes lag, until the turn ends. The parts depend on the data alone, never on the number of threads.
 """
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
@@ -16,7 +17,8 @@ from storygraph.events import gibbs
 from storygraph.events.gibbs import BETA, UNASSIGNED, Tokens, WordLists
 
 THREADED_TOKENS = 40_000  # below this, starting threads costs more than they save
-FIRST_STORIES = 8
+FIRST_STORIES = 64
+WARM_BETA = 0.1
 STORIES_PER_TASK = 2048
 
 
@@ -37,16 +39,11 @@ def fit_topics(
     stories, terms = counts.shape
     if totals is None:
         totals = np.zeros(topics) if background is None else background.sum(axis=0)
-    sampler = _Sampler(counts, background, totals + BETA * (vocabulary or terms), seed)
-    # The first sweep draws each token given those before it. Taking the stories in doubling batches lets the topics
-    # form early, and saves most of the sweeps that a random start would need.
-    done = 0
-    while done < stories:
-        first, done = done, min(stories, max(FIRST_STORIES, 2 * done))
-        sampler.sweep(first, done)
-    for _ in range(sweeps - 1):
-        sampler.sweep(0, stories)
-    return sampler.story_topics, sampler.word_topics(terms)
+    order = np.random.default_rng(seed).permutation(stories)  # so that the first few stand for them all
+    sampler = _Sampler(counts[order], background, totals + BETA * (vocabulary or terms), seed)
+    for first, last, beta in _schedule(stories, topics, sweeps):
+        sampler.sweep(first, last, beta)
+    return sampler.story_topics[np.argsort(order)], sampler.word_topics(terms)
 
 
 def infer_topics(
@@ -61,7 +58,7 @@ def infer_topics(
     def fold_in(stories: tuple[int, int]) -> None:
         sizes = totals + BETA * vocabulary
         for turn in range(sweeps):
-            gibbs.sweep(tokens, lists, story_topics, sizes, stories, seeds, turn, False)
+            gibbs.sweep(tokens, lists, story_topics, sizes, stories, seeds, turn, BETA, False)
 
     in_parallel(fold_in, _tasks(len(story_topics)))
     return story_topics
@@ -101,16 +98,17 @@ class _Sampler:
         self.story_topics, self.sizes = np.zeros((stories, topics), np.int32), sizes
         self.seeds, self.turn = np.random.default_rng(seed).integers(2**64, size=stories, dtype=np.uint64), 0
 
-    def sweep(self, first: int, last: int) -> None:
+    def sweep(self, first: int, last: int, beta: float = BETA) -> None:
         """Draw each token of these stories once."""
         if self.parts == 1:
-            self.sizes, self.turn = self._meet([(first, last)], 0), self.turn + 1
+            self.sizes, self.turn = self._meet([(first, last)], beta, 0), self.turn + 1
             return
         before = self.tokens_before[first : last + 1]
         cuts = first + np.searchsorted(before, np.linspace(before[0], before[-1], self.parts + 1)[1:-1])
-        meet = partial(self._meet, list(pairwise([first, *cuts.tolist(), last])))
+        meet = partial(self._meet, list(pairwise([first, *cuts.tolist(), last])), beta)
+        each = in_parallel if before[-1] - before[0] >= THREADED_TOKENS else map
         for _ in range(self.parts):
-            self.sizes += sum(sizes - self.sizes for sizes in in_parallel(meet, range(self.parts)))
+            self.sizes += sum(sizes - self.sizes for sizes in each(meet, range(self.parts)))
             self.turn += 1
 
     def word_topics(self, terms: int) -> np.ndarray:
@@ -120,12 +118,29 @@ class _Sampler:
             np.add.at(table, (part * topics)[tokens.words] + tokens.topics, np.int32(1))
         return table.reshape(terms, topics)
 
-    def _meet(self, spans: list[tuple[int, int]], part: int) -> np.ndarray:
+    def _meet(self, spans: list[tuple[int, int]], beta: float, part: int) -> np.ndarray:
         """Sample one part of the stories on this turn's part of the terms. Returns the topics' sizes as it saw them."""
         met, sizes = (part + self.turn) % self.parts, self.sizes.copy()
         tokens, lists = self.tokens[met], self.lists[met]
-        gibbs.sweep(tokens, lists, self.story_topics, sizes, spans[part], self.seeds, self.turn, True)
+        gibbs.sweep(tokens, lists, self.story_topics, sizes, spans[part], self.seeds, self.turn, beta, True)
         return sizes
+
+
+def _schedule(stories: int, topics: int, sweeps: int) -> Iterator[tuple[int, int, float]]:
+    """Which stories to sweep, and with what beta: about `sweeps` passes of work in all.
+
+    Topics form faster and cheaper on a sample, so the sample doubles until it holds every story. Meanwhile beta is
+    raised, or each common word would be stuck in the topic of its first few tokens. It then cools to the true value.
+    """
+    done = 0
+    for halvings in range((stories // FIRST_STORIES).bit_length(), -1, -1):
+        first, done = done, stories >> halvings
+        yield first, done, WARM_BETA
+        if halvings > 1:
+            yield from [(0, done, WARM_BETA)] * (sweeps // 3)
+    left = sweeps - 1 - (sweeps // 6 if stories >= 2 * FIRST_STORIES else 0)
+    for beta in [*np.geomspace(WARM_BETA, BETA, left // 2), *[BETA] * (left - left // 2)]:
+        yield 0, stories, float(beta)
 
 
 def _parts(stories: int, tokens: int) -> int:
