@@ -10,9 +10,10 @@ from storygraph.model.corpus import Corpus
 from storygraph.model.describe import salience
 
 MARGIN = 3000  # stories looked at before the start and after the goal
-NEAREST = 10  # stories that fill out an end into its storyline
+NEAREST = 20  # stories that fill out an end into its storyline
 SHORTLIST = 100  # stories weighed properly to find those
 POOL = 1200
+WITNESSES = 400
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Neighbourhood:
     from_start: np.ndarray  # each story's cosine with the start's storyline
     to_goal: np.ndarray
     on_subject: np.ndarray  # its cosine with the words that the two storylines share
+    witnesses: np.ndarray
+    credit: np.ndarray
 
     @property
     def bridging(self) -> np.ndarray:
@@ -46,7 +49,11 @@ def neighbourhood(corpus: Corpus, analysis: Analysis, start: int, goal: int, all
         drift = (vectors @ (ends[1] - ends[0]))[1:-1]
         order = np.concatenate([[0], 1 + np.argsort(drift, kind="stable"), [len(rows) - 1]])
         rows, vectors = rows[order], vectors[order]
-    return Neighbourhood(rows, vectors, vectors @ ends[0], vectors @ ends[1], vectors @ _unit(ends[0] * ends[1]))
+    both = np.sqrt(one * other) * (np.arange(low, high) >= first)
+    witnesses = _best(both, WITNESSES)
+    credit = np.minimum(both[witnesses] / (0.6 * both[witnesses[:10]].mean()), 1) ** 2
+    witnesses, credit = witnesses[credit > 0.2], credit[credit > 0.2]
+    return Neighbourhood(rows, vectors, vectors @ ends[0], vectors @ ends[1], vectors @ _unit(ends[0] * ends[1]), low + witnesses, credit)
 
 
 class _Scan:

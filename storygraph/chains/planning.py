@@ -5,14 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from storygraph.chains.archive import Archive
 from storygraph.chains.concepts import terms_in_concepts
 from storygraph.chains.distance import story_vectors
 from storygraph.chains.neighbourhood import Neighbourhood, neighbourhood
 from storygraph.chains.shortest import CLIQUE, MAX_DISTANCE, shortest_path
 from storygraph.chains.storyline import MIDDLES, Route, is_bridged
-from storygraph.model.analysis import Analysis
 from storygraph.model.chain import Steering
-from storygraph.model.corpus import Corpus
 
 REACH = 0.3  # the cosine with an end's storyline above which a story is on it
 TRAIL = 2  # stories shown beyond each end in a refusal
@@ -28,11 +27,12 @@ class DeadEnd(Exception):
 
 
 def find_chains(
-    corpus: Corpus, analysis: Analysis, stops: list[int], allowed: np.ndarray, steering: Steering
+    archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering
 ) -> list[list[int]]:
     """The best chain through `stops`, by way of `allowed` stories, and then its alternatives. Raises DeadEnd."""
+    analysis = archive.analysis
     search = _by_storyline if steering.method == "storyline" else _by_distance
-    next_chain = search(corpus, analysis, stops, allowed, steering)
+    next_chain = search(archive, stops, allowed, steering)
     chains = [next_chain([])]
     used = [row for row in chains[0] if row not in stops]
     for _ in range(2 * steering.alternatives):
@@ -50,12 +50,13 @@ def find_chains(
     return chains
 
 
-def _by_storyline(corpus: Corpus, analysis: Analysis, stops: list[int], allowed: np.ndarray, steering: Steering):
+def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering):
+    corpus, analysis = archive.corpus, archive.analysis
     nears = [neighbourhood(corpus, analysis, start, goal, allowed) for start, goal in pairwise(stops)]
     for near in nears:
         if not is_bridged(near):
             raise _dead_end(near, "No story between the two belongs to both of their storylines.")
-    routes = [Route(corpus, analysis, near, steering.max_distance) for near in nears]
+    routes = [Route(archive, near, steering.max_distance) for near in nears]
 
     def next_chain(used: list[int]) -> list[int]:
         chain = stops[:1]
@@ -71,7 +72,8 @@ def _by_storyline(corpus: Corpus, analysis: Analysis, stops: list[int], allowed:
     return next_chain
 
 
-def _by_distance(corpus: Corpus, analysis: Analysis, stops: list[int], allowed: np.ndarray, steering: Steering):
+def _by_distance(archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering):
+    corpus, analysis = archive.corpus, archive.analysis
     limit = MAX_DISTANCE if steering.max_distance is None else steering.max_distance
     clique = steering.clique or CLIQUE
 

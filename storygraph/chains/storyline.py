@@ -4,20 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from storygraph.chains.archive import Archive
 from storygraph.chains.astar import astar
 from storygraph.chains.concepts import terms_in_concepts
 from storygraph.chains.distance import soergel_table, story_vectors
 from storygraph.chains.neighbourhood import Neighbourhood
 from storygraph.chains.significance import DAY, P, relevance, significance
-from storygraph.model.analysis import Analysis
 from storygraph.model.arrays import rank_in_group
-from storygraph.model.corpus import Corpus
 
 MIDDLES = 6
 BRIDGE = 0.17
 WEAK = 0.12
 FAINT = 0.05
-P.update(gap=4.0, empty=2.5, repeat=2.5, weak=1.0, noconcept=1.0, same=0.5, samew=2.0, slices=12, link=0.0)
+P.update(crowd=0.7, cw=0.02, gap=9.0, empty=4.0, repeat=4.0, weak=1.0, noconcept=1.0, same=0.5, samew=2.0, slices=12, link=0.0)
 
 
 def is_bridged(near: Neighbourhood) -> bool:
@@ -25,7 +24,8 @@ def is_bridged(near: Neighbourhood) -> bool:
 
 
 class Route:
-    def __init__(self, corpus: Corpus, analysis: Analysis, near: Neighbourhood, max_distance: float | None) -> None:
+    def __init__(self, archive: Archive, near: Neighbourhood, max_distance: float | None) -> None:
+        corpus, analysis = archive.corpus, archive.analysis
         times = corpus.times[near.rows]
         span = times[-1] - times[0]
         position = (times - times[0]) / span if span > 0 else np.linspace(0, 1, len(times))
@@ -33,7 +33,7 @@ class Route:
         inner = 1 + np.flatnonzero(relevant[1:-1] >= P["on"])
         slices = (position * P["slices"]).astype(int)
         inner = inner[_leading(slices[inner], relevant[inner], 30, 200)]
-        worth = significance(corpus, analysis, near, inner)
+        worth = significance(archive, near, inner)
         days = np.floor(times / DAY) if span >= 3 * DAY else np.arange(len(times))
         kept = _leading(days[inner], worth, 3, 0)
         inner, worth = inner[kept], worth[kept]
@@ -50,6 +50,7 @@ class Route:
         terms = terms_in_concepts(corpus, analysis.lattice, self.rows)
         self.link = (
             P["gap"] * (position - position[:, None]) ** 2
+            + P["crowd"] * np.exp(-np.abs(position - position[:, None]) / P["cw"])
             + P["weak"] * np.maximum(np.log(2 * WEAK / np.maximum(similarity, 1e-9)), 0) ** 2
             + P["samew"] * np.maximum(similarity - P["same"], 0) / (1 - P["same"])
             + P["noconcept"] * ~(terms @ terms.T).toarray()

@@ -24,7 +24,7 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.session import Session, event_number, log
 
 if TYPE_CHECKING:
-    from storygraph.chains.explaining import Explainer
+    from storygraph.chains.archive import Archive
 
 
 class Connecting(Session):
@@ -48,6 +48,7 @@ class Connecting(Session):
 
         `length` counts the ends. `avoid` takes out a story, a whole event, or every story with the given words.
         """
+        from storygraph.chains.explaining import explain, steps
         from storygraph.chains.planning import DeadEnd, find_chains
 
         steering = Steering(method, length, alternatives, max_distance, clique)
@@ -55,16 +56,16 @@ class Connecting(Session):
         most = length or LONGEST_CHAIN
         require({f"A chain of {most} stories has room for {most - 2} of --via": len(via) + 2 <= most})
         with self.reading() as snapshot:
-            explainer = self._explainer(snapshot)
+            archive = self._archive(snapshot)
             stops = self._stops(snapshot, start, goal, via)
             allowed = (snapshot.analysis.event > 0) & (snapshot.corpus.copy_of < 0)
             for name in avoid:
                 allowed[self._avoided(snapshot, name, stops)] = False
             try:
-                found = find_chains(snapshot.corpus, snapshot.analysis, stops, allowed, steering)
+                found = find_chains(archive, stops, allowed, steering)
             except DeadEnd as end:
-                raise NoChain(end.reason, explainer.steps(end.forward), explainer.steps(end.backward)) from None
-            best, *others = (explainer.chain(rows, method, Scoring()) for rows in found)
+                raise NoChain(end.reason, steps(archive, end.forward), steps(archive, end.backward)) from None
+            best, *others = (explain(archive, rows, method, Scoring()) for rows in found)
         if length and len(best.stories) < length:
             log.warning(f"The storyline has only enough for {len(best.stories)} stories, not {length}.")
         if len(others) < alternatives:
@@ -83,12 +84,14 @@ class Connecting(Session):
         theta: float = Scoring.theta,
     ) -> Chain:
         """Any stories as a chain, in the order given. They may repeat. Nothing is saved."""
+        from storygraph.chains.explaining import explain
+
         scoring, names = Scoring(influence, k_total, k_trans, theta), _listed(names)
         with self.reading() as snapshot:
             if len(names) == 1 and any(saved["id"] == names[0] for saved in self.store.chains()):
                 names = [step.id for step in self.chain(names[0]).stories]
             require({f"Name a saved chain, or from 2 to {LONGEST_CHAIN} stories": 2 <= len(names) <= LONGEST_CHAIN})
-            return self._explainer(snapshot).chain([self._analysed(snapshot, n) for n in names], "given", scoring)
+            return explain(self._archive(snapshot), [self._analysed(snapshot, n) for n in names], "given", scoring)
 
     def chains(self) -> list[Chain]:
         """The saved chains, oldest first, each as it was when it was found."""
@@ -109,6 +112,7 @@ class Connecting(Session):
     def concept(self, name: str, *, limit: int | None = 20) -> ConceptView:
         """A concept by its id, or the largest with these words; with at most `limit` of each kind of neighbour."""
         from storygraph.chains.concepts import broader, extent, narrower
+        from storygraph.chains.explaining import steps
         from storygraph.model.describe import concept_ids
 
         with self.reading() as snapshot:
@@ -125,7 +129,7 @@ class Connecting(Session):
                 **vars(concept),
                 broader=_described(snapshot, broader(lattice, found[0])[:limit]),
                 narrower=_described(snapshot, narrower(lattice, found[0])[:limit]),
-                stories=self._explainer(snapshot).steps(extent(lattice, found[0])[:limit].tolist()),
+                stories=steps(self._archive(snapshot), extent(lattice, found[0])[:limit].tolist()),
             )
 
     def _concepts_with(self, snapshot: Snapshot, words: str) -> np.ndarray:
@@ -142,11 +146,11 @@ class Connecting(Session):
         unknown = (terms < 0).any() or (words.strip() and not len(terms))
         return np.empty(0, int) if unknown else holding(lattice, terms.tolist())
 
-    def _explainer(self, snapshot: Snapshot) -> "Explainer":
-        from storygraph.chains.explaining import Explainer
+    def _archive(self, snapshot: Snapshot) -> "Archive":
+        from storygraph.chains.archive import Archive
         from storygraph.text.languages import language
 
-        return Explainer(snapshot.corpus, snapshot.analysis, self.store.stories, language(snapshot.header.language))
+        return Archive(snapshot.corpus, snapshot.analysis, language(snapshot.header.language), self.store.stories)
 
     def _analysed(self, snapshot: Snapshot, name: str) -> int:
         row = self.locate(name)
