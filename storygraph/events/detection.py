@@ -18,7 +18,7 @@ from storygraph.text.counting import count_terms
 
 def threshold(settings: Settings) -> float:
     """The novelty above which a story is new."""
-    return settings.threshold or {**DEFAULT_THRESHOLDS, "blend": 0.65}[settings.scheme]
+    return settings.threshold or {**DEFAULT_THRESHOLDS, "blend": blend.THRESHOLD}[settings.scheme]
 
 
 def analyse(
@@ -44,10 +44,7 @@ def analyse(
     (weigh_online if settings.online else weigh_together)(analysis, weighed, settings)
 
     progress("Finding events", 2, 3)
-    if settings.scheme == "blend":
-        blend.cluster(corpus, analysis, rows, threshold(settings))
-    else:
-        single_pass.cluster(corpus, analysis, rows, settings.scheme, threshold(settings))
+    _cluster(corpus, analysis, settings)
     number_events(analysis)
     return analysis
 
@@ -58,3 +55,24 @@ def forgotten(corpus: Corpus, previous: Analysis, settings: Settings) -> Analysi
     return replace(
         blank, former_event=np.maximum(previous.event, previous.former_event), last_event=previous.last_event
     )
+
+
+def _cluster(corpus: Corpus, analysis: Analysis, settings: Settings) -> None:
+    """Copies go wherever their original does, and a late original goes to where its copies already are."""
+    copies = np.flatnonzero(corpus.copy_of >= 0)
+    originals = corpus.copy_of[copies]
+    late = (analysis.event[originals] == PENDING) & (analysis.event[copies] != PENDING)
+    for column in (analysis.event, analysis.novelty):
+        column[originals[late][::-1]] = column[copies[late][::-1]]  # reversed, so that the earliest copy has the last word
+
+    rows = np.flatnonzero((analysis.event == PENDING) & (corpus.copy_of < 0))
+    if len(rows) and settings.scheme == "blend" and not settings.online:
+        blend.cluster(corpus, analysis, rows, threshold(settings))
+    elif len(rows):
+        is_blend = settings.scheme == "blend"
+        closest = blend.closest_online(corpus, analysis) if is_blend else single_pass.closest_by(settings.scheme, analysis)
+        single_pass.cluster(analysis, rows, closest, threshold(settings), corpus.copy_of)
+
+    pending = analysis.event[copies] == PENDING
+    analysis.event[copies[pending]] = analysis.event[originals[pending]]
+    analysis.nearest[copies], analysis.novelty[copies] = originals, 0

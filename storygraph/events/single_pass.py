@@ -1,37 +1,41 @@
-"""The paper's detector: a story joins the event of its most similar earlier story, or starts a new one."""
+"""Single-pass clustering: a story joins the event of its closest earlier story, or starts a new one."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from storygraph.events.nearest import nearest
 from storygraph.events.schemes import nearest_by_topics, vectors
 from storygraph.model.analysis import PENDING, Analysis
-from storygraph.model.corpus import Corpus
+
+# Given some rows in some order (None for all) and places among them: each one's closest place before it, or -1,
+# and its novelty.
+Closest = Callable[[np.ndarray | None, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
-def cluster(corpus: Corpus, analysis: Analysis, rows: np.ndarray, scheme: str, threshold: float) -> None:
-    """Set `event`, `novelty` and `nearest` for these rows. New events are numbered on from `last_event`."""
-    unit = vectors(scheme, analysis.weights)
-    topics = analysis.story_topics.toarray() if scheme == "pz" else None
+def closest_by(scheme: str, analysis: Analysis) -> Closest:
+    """For the paper's schemes, novelty is one minus the greatest similarity."""
+    stories = analysis.story_topics.toarray() if scheme == "pz" else vectors(scheme, analysis.weights)
 
-    def closest(among: np.ndarray | slice, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        found = (
-            nearest(unit[among], queries, 1, earlier=True)
-            if topics is None
-            else nearest_by_topics(topics[among], queries)
-        )
-        return found[0][:, 0], np.clip(1 - found[1][:, 0], 0, 1)
+    def closest(among: np.ndarray | None, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        chosen = stories if among is None else stories[among]
+        places, similarity = nearest_by_topics(chosen, queries) if scheme == "pz" else nearest(chosen, queries, 1, True)
+        return places[:, 0], np.clip(1 - similarity[:, 0], 0, 1)
 
-    analysis.nearest[rows], analysis.novelty[rows] = closest(slice(None), rows)
-    copies = rows[corpus.copy_of[rows] >= 0]
-    analysis.nearest[copies], analysis.novelty[copies] = corpus.copy_of[copies], 0
+    return closest
+
+
+def cluster(analysis: Analysis, rows: np.ndarray, closest: Closest, threshold: float, copy_of: np.ndarray) -> None:
+    """Set `event`, `novelty` and `nearest` for these rows, none a copy. New events are numbered on from `last_event`."""
+    analysis.nearest[rows], analysis.novelty[rows] = closest(None, rows)
 
     # A late arrival may be the real start of a known event: look again, with the order reversed.
     known = np.flatnonzero(analysis.event != PENDING)
-    late = rows[(rows < known.max(initial=-1)) & (analysis.novelty[rows] > threshold)]
+    late = rows[rows < known.max(initial=-1)]
     if len(late):
         among = np.union1d(known, late)[::-1]
         for row, place, novelty in zip(late[::-1], *closest(among, np.flatnonzero(np.isin(among, late)))):
-            if place >= 0 and novelty <= threshold:
+            if place >= 0 and novelty <= threshold < analysis.novelty[row]:
                 later = among[place]
                 analysis.event[row] = analysis.event[later]
                 if novelty < analysis.novelty[later]:
@@ -39,6 +43,9 @@ def cluster(corpus: Corpus, analysis: Analysis, rows: np.ndarray, scheme: str, t
 
     number = analysis.last_event
     for row in rows[analysis.event[rows] == PENDING].tolist():
-        is_new = analysis.novelty[row] > threshold
-        number += int(is_new)
-        analysis.event[row] = number if is_new else analysis.event[analysis.nearest[row]]
+        if analysis.novelty[row] > threshold:
+            number += 1
+            analysis.event[row] = number
+        else:
+            earlier = analysis.nearest[row]
+            analysis.event[row] = analysis.event[earlier] or analysis.event[copy_of[earlier]]
