@@ -26,10 +26,14 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
 
 def has_header(start: str, options: ReadOptions) -> bool:
     """Whether text with no telling name begins like a table of stories."""
-    tabs = {line.strip().count("\t") for line in start.splitlines()[:2]}
-    if len(tabs) == 1 and tabs != {0} and "\n" in start.strip():
+    first, _, rest = start.strip().partition("\n")
+    second = rest.partition("\n")[0].strip()
+    if 0 < first.count("\t") == second.count("\t"):
         return True
-    return any(_fit(start, mark, options)[0] > 1 for mark in _DELIMITERS)
+    return any(
+        _fit(start, mark, options)[0] > 1 or (mark in first and mark in second and _fit(first, mark, options)[0])
+        for mark in _DELIMITERS
+    )
 
 
 def _fit(text: str, delimiter: str, options: ReadOptions) -> tuple[int, int]:

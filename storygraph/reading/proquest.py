@@ -7,10 +7,11 @@ from storygraph.reading.values import Row, Rows
 _RULE = re.compile(r"(?m)^_{40,}[ \t]*$")
 # A closed list, because a paragraph of the story may itself begin with a word and a colon.
 _LABELS = """Author|Publication info|Abstract(?: \\(summary\\))?|Links|Full text|Subject|Location|People
-|Ethnicity|Company / organization|Business indexing term|Identifier / keyword|Title|Publication title|Volume|Issue|Pages
-|First page|Number of pages|Publication year|Publication date|Year|Section|Dateline|Column|Publisher|Credit|URL
-|Place of publication|Country of publication|Publication subject|ISSN|e-ISSN|CODEN|Source type|Language of publication
-|Document type|Document feature|DOI|Accession number|ProQuest document ID|Document URL|Copyright|Last updated|Database"""
+|Ethnicity|Company / organization|Business indexing term|Identifier / keyword|Title|Publication title|Volume|Issue
+|Pages|First page|Number of pages|Publication year|Publication date|Year|Section|Dateline|Column|Publisher
+|Credit|URL|Place of publication|Country of publication|Publication subject|ISSN|e-ISSN|CODEN|Source type
+|Language of publication|Document type|Document feature|DOI|Accession number|ProQuest document ID|Document URL|Copyright
+|Last updated|Database"""
 _FIELD = re.compile(
     rf"(?m)(?:\A|\n\n|^(?=Title:|Publication |ProQuest |Document |Full text:))({_LABELS.replace(chr(10), '')}): ?"
 )

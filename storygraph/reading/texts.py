@@ -44,7 +44,7 @@ def _story(text: str, path: PurePath) -> Row:
             row[labelled[1].lower()] = labelled[2]
         elif is_date(line) and not row.keys() & {"date", "published"}:
             row["date"] = line
-        elif _is_headline(line) and not row.keys() & {"title", "headline"} and any(lines[start + 1 :]):
+        elif _is_headline(line, lines[start + 1 :]) and not row.keys() & {"title", "headline"}:
             row["title"] = line.lstrip("# ")
         else:
             break
@@ -59,5 +59,7 @@ def _fits(label: str, value: str) -> bool:
     return label.lower() != "source" or len(value.split()) <= 5
 
 
-def _is_headline(line: str) -> bool:
+def _is_headline(line: str, below: list[str]) -> bool:
+    if not any(below) or below[0][:1].islower():  # the whole text, or a sentence that runs on
+        return False
     return 0 < len(line) <= 200 and not line.endswith((",", ";")) and (len(line) <= 120 or not line.endswith("."))

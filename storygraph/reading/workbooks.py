@@ -6,10 +6,11 @@ import zlib
 from datetime import date
 from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from storygraph.errors import InputError
 from storygraph.reading import limits
+from storygraph.reading.native import damage_explained
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.tables import HEADER_WITHIN, header_score, table_rows
 from storygraph.reading.values import Rows, json_value
@@ -17,12 +18,9 @@ from storygraph.reading.values import Rows, json_value
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
     _require_modest_size(stream, name)
-    try:
-        with CalamineWorkbook.from_filelike(stream) as book:
-            visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in visible}
-    except (CalamineError, OSError, ValueError) as fault:
-        raise InputError(f"{name} cannot be read as a workbook: {fault}. Save it again as .xlsx or .csv.") from None
+    with damage_explained(name, "a workbook"), CalamineWorkbook.from_filelike(stream) as book:
+        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in visible}
 
     scores = {title: _score(grid, options) for title, grid in sheets.items()}
     # A cover sheet may well have one cell that says "Title" or "Description".

@@ -40,7 +40,7 @@ def settle(batch: Sequence[Story], store: Store) -> Settled:
             held[name] = merged(held[name], row.story)
         else:
             held[name] = row.story if row.story.id == name else replace(row.story, id=name)
-        if row.key:
+        if row.key and held[name].url:
             id_at[row.key] = name
 
     added = [story for name, story in held.items() if name not in stored]
@@ -70,11 +70,11 @@ def _claims(batch: Sequence[Story]) -> list[_Claim]:
     crowded = _crowded(stories, keys)
     claims = []
     for story, key in zip(stories, keys):
+        when = story.published and int(story.published.timestamp())
+        content = f"{story.title}\0{story.text}\0{when}\0{story.source}".encode()
+        name = story.id or blake2b(key.encode() if key else content, digest_size=6).hexdigest()
         if key in crowded:  # out of `url`, so that no later row at this address is taken for a revision
             story, key = replace(story, url=None, meta={"url": story.url, **story.meta}), None
-        when = story.published and int(story.published.timestamp())
-        content = (key or f"{story.title}\0{story.text}\0{when}\0{story.source}").encode()
-        name = story.id or blake2b(content, digest_size=6).hexdigest()
         claims.append(_Claim(story, key, name, f"{name}~{crc32(content):08x}"))
     return claims
 

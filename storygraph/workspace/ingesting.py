@@ -106,7 +106,7 @@ class Ingesting(Session):
                     )
 
     def remove(self, *names: str, ingest: int | None = None) -> int:
-        """Take out stories by id or URL, or all that one ingest added, with any chain through them. Returns how many."""
+        """Take out stories by id or URL, or all that one ingest added, and chains through them. Returns how many."""
         if not names and ingest is None:
             raise UsageError("Name the stories to remove, or an ingest. `storygraph status` lists the ingests.")
         with self.reading() as snapshot:
@@ -116,7 +116,8 @@ class Ingesting(Session):
             found = stories_named(names, self.store)
             if missing := [name for name in names if name not in found]:
                 raise NotFound(
-                    f"No story has the id or URL {missing[0]!r}, so nothing was removed. Find its id with `storygraph search`."
+                    f"No story has the id or URL {missing[0]!r}, so nothing was removed. "
+                    "Find its id with `storygraph search`."
                 )
             ids = {story.id for story in found.values()}
             if ingest is not None:

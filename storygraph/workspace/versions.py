@@ -48,6 +48,9 @@ def oldest_first(story: Story) -> tuple[Any, ...]:
 
 def merged(old: Story, new: Story) -> Story:
     """The fullest or revised text, the most precise date, and whatever only one of them knows."""
+    if (new.url or new.meta.get("url", "")) == (old.url or old.meta.get("url")) and bool(new.url) != bool(old.url):
+        # One of them was found in a crowd at its address, and keeps that in `meta`. Nothing is learnt from it.
+        new = replace(new, url=old.url, meta={key: value for key, value in new.meta.items() if key != "url"})
     title, text = old.title or new.title, old.text
     superseded = list(old.meta.get(SUPERSEDED, ()))
     if (old.title, old.text) == (new.title, new.text):
