@@ -13,7 +13,6 @@ CONTEXT = 130  # characters on each side of a date that say what happened then
 AHEAD = 90  # days: a date without a year that would be further ahead than this is last year's
 
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-_WEEKDAYS = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"]
 _DATE = re.compile(
     r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
     r"(?:\s(\d\d?)(?:st|nd|rd|th)?\b)?(?:,?\s((?:19|20)\d\d)\b)?"
@@ -48,12 +47,6 @@ def references(text: str, published: date) -> Iterator[Reference]:
         first = named.toordinal()
         if named != published if day else first + 31 < published.toordinal():
             yield Reference(first, first if day else first + 30, text[max(start - CONTEXT, 0) : end + CONTEXT])
-
-
-def recent_days(text: str, published: date) -> set[int]:
-    """The days that a text names as "today", "yesterday" or a day of the week, which is taken to be past."""
-    ago = {name: (published.weekday() - number) % 7 for number, name in enumerate(_WEEKDAYS)} | {"to": 0, "yester": 1}
-    return {published.toordinal() - days for name, days in ago.items() if f"{name}day" in text}
 
 
 def reporting(text: str) -> float:

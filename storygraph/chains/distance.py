@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from storygraph.model.analysis import NAME, PLACE, Analysis
+from storygraph.model.corpus import Corpus
 from storygraph.model.sparse import with_data
 
 
@@ -15,6 +17,15 @@ def story_vectors(counts: csr_array, df: np.ndarray, stories: int) -> csr_array:
     """Cosine-normalised (1 + log tf)·log(M/df), the weights of Hossain et al. (2012)."""
     idf = np.log(stories / np.maximum(df[counts.indices], 1))
     return unit_rows(with_data(counts, (1 + np.log(counts.data, dtype=float)) * idf))
+
+
+def subject_vectors(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
+    """What stories are about, as unit rows: tf·idf that favours the lead, where a name counts even if it is common."""
+    counts, emphasis = analysis.counts[rows], analysis.emphasis[rows].data
+    rarity = np.log((len(corpus) + 1) / (analysis.df[counts.indices] + 0.5)) + (emphasis >= NAME)
+    prominence = 1 + 2 / (1 + (emphasis & PLACE) / 4)
+    weights = np.log1p(counts.data, dtype=float) * rarity * prominence * corpus.is_word[counts.indices]
+    return unit_rows(with_data(counts, weights))
 
 
 def soergel(vectors: csr_array, one: csr_array) -> np.ndarray:

@@ -1,6 +1,5 @@
 """From rows to a Chain that a person can read and check."""
 
-
 import numpy as np
 
 from storygraph.chains.archive import Archive

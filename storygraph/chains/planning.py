@@ -1,6 +1,6 @@
 """From a question to chains of rows: legs between the stops, alternatives, and refusals."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -8,100 +8,100 @@ import numpy as np
 from storygraph.chains.archive import Archive
 from storygraph.chains.concepts import terms_in_concepts
 from storygraph.chains.distance import story_vectors
+from storygraph.chains.explaining import steps
 from storygraph.chains.neighbourhood import Neighbourhood, neighbourhood
 from storygraph.chains.shortest import CLIQUE, MAX_DISTANCE, shortest_path
-from storygraph.chains.storyline import MIDDLES, Route, is_bridged
-from storygraph.model.chain import Steering
+from storygraph.chains.storyline import BRIDGE, MIDDLES, Route
+from storygraph.model.chain import NoChain, Steering
 
-REACH = 0.3  # the cosine with an end's storyline above which a story is on it
+ON_STORYLINE = 0.3  # a story's cosine with it
 TRAIL = 2  # stories shown beyond each end in a refusal
 
-
-@dataclass
-class DeadEnd(Exception):
-    """Why a leg has no chain, and the rows that each of its ends leads to."""
-
-    reason: str
-    forward: list[int]
-    backward: list[int]
+Search = Callable[[list[int]], list[int]]  # from the rows that earlier chains have used, to the rows of a chain
 
 
-def find_chains(
-    archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering
-) -> list[list[int]]:
-    """The best chain through `stops`, by way of `allowed` stories, and then its alternatives. Raises DeadEnd."""
-    analysis = archive.analysis
-    search = _by_storyline if steering.method == "storyline" else _by_distance
-    next_chain = search(archive, stops, allowed, steering)
-    chains = [next_chain([])]
+def find_chains(archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering) -> list[list[int]]:
+    """The best chain through `stops`, by way of `allowed` stories, and then its alternatives. Raises NoChain."""
+    event = archive.analysis.event
+    search = (_by_storyline if steering.method == "storyline" else _by_distance)(archive, stops, allowed, steering)
+    chains = [search([])]
     used = [row for row in chains[0] if row not in stops]
-    for _ in range(2 * steering.alternatives):
+    for _ in range(3 * steering.alternatives):
         try:
-            chain = next_chain(used)
-        except DeadEnd:
+            chain = search(used)
+        except NoChain:
             break
         middle = [row for row in chain if row not in stops]
         used += middle
-        # An alternative really differs: at least half of its own steps are events that no other chain has.
-        if middle and all(np.isin(analysis.event[middle], analysis.event[other]).mean() <= 0.5 for other in chains):
+        # An alternative really differs: no other chain has more than half of its events.
+        if middle and all(np.isin(event[middle], event[other]).mean() <= 0.5 for other in chains):
             chains.append(chain)
         if len(chains) > steering.alternatives:
             break
     return chains
 
 
-def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering):
+def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering) -> Search:
     corpus, analysis = archive.corpus, archive.analysis
+    middles = max((steering.length or MIDDLES + 2) - len(stops), 0)
     nears = [neighbourhood(corpus, analysis, start, goal, allowed) for start, goal in pairwise(stops)]
     for near in nears:
-        if not is_bridged(near):
-            raise _dead_end(near, "No story between the two belongs to both of their storylines.")
-    routes = [Route(archive, near, steering.max_distance) for near in nears]
+        if near.bridge < BRIDGE:
+            raise _refusal(archive, near, "their storylines never meet: no story between them belongs to both.")
+    routes = [Route(archive, near, steering.max_distance, middles) for near in nears]
+    given = {"--length": steering.length, "--max-distance": steering.max_distance}
+    options = " or ".join(name for name, value in given.items() if value is not None)
+    advice = f" Try a larger {options}." if options else ""
 
-    def next_chain(used: list[int]) -> list[int]:
-        chain = stops[:1]
-        free = max((steering.length or MIDDLES + 2) - len(stops), 0)
-        for leg, (near, route) in enumerate(zip(nears, routes)):
-            share = round(free / (len(routes) - leg))
-            path = route.best(share, steering.length is not None, analysis.event[used + chain].tolist())
+    def search(used: list[int]) -> list[int]:
+        paths, free, taken = {}, middles, stops
+        # The legs with least to tell go first, and leave the steps that they do not need to the others.
+        waiting = sorted(range(len(routes)), key=lambda leg: len(routes[leg].rows))
+        for done, leg in enumerate(waiting):
+            share = round(free / (len(waiting) - done))
+            path = routes[leg].best(share, steering.length is not None, analysis.event[used].tolist(), taken)
             if not path:
-                raise _dead_end(near, "Their storylines touch, but every path has a link between unrelated stories.")
-            chain, free = chain + path[1:], free - (len(path) - 2)
-        return chain
+                reason = f"their storylines touch, but every path has a link between stories too far apart.{advice}"
+                raise _refusal(archive, nears[leg], reason)
+            paths[leg], free, taken = path[1:], free - (len(path) - 2), taken + path[1:-1]
+        return stops[:1] + [row for leg in sorted(paths) for row in paths[leg]]
 
-    return next_chain
+    return search
 
 
-def _by_distance(archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering):
+def _by_distance(archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering) -> Search:
     corpus, analysis = archive.corpus, archive.analysis
     limit = MAX_DISTANCE if steering.max_distance is None else steering.max_distance
     clique = steering.clique or CLIQUE
+    undated = np.isnan(corpus.times)
 
-    def next_chain(used: list[int]) -> list[int]:
+    def search(used: list[int]) -> list[int]:
         chain = stops[:1]
         for start, goal in pairwise(stops):
-            between = np.arange(start + 1, goal)
-            between = between[allowed[between] & ~np.isin(analysis.event[between], analysis.event[used])]
-            rows = np.concatenate([[start], between, [goal]])
+            timeless = bool(undated[start] and undated[goal])
+            between = np.flatnonzero(undated) if timeless else np.arange(start + 1, goal)
+            free = allowed[between] & ~np.isin(analysis.event[between], analysis.event[used])
+            rows = np.concatenate([[start], between[free & ~np.isin(between, chain + stops)], [goal]])
             vectors = story_vectors(analysis.counts[rows], analysis.df, len(corpus))
-            path, arrived = shortest_path(vectors, terms_in_concepts(corpus, analysis.lattice, rows), limit, clique)
+            terms = terms_in_concepts(corpus, analysis.lattice, rows)
+            path, arrived = shortest_path(vectors, terms, limit, clique, forward=not timeless)
             if not arrived:
                 reason = (
                     f"No path keeps within distance {limit:g} and each story's {clique} nearest neighbours. "
                     "Raise --max-distance or --clique, or use the default method."
                 )
-                raise DeadEnd(reason, rows[path].tolist(), [goal])
+                raise NoChain(reason, steps(archive, rows[path].tolist()), steps(archive, [goal]))
             chain += rows[path[1:]].tolist()
         return chain
 
-    return next_chain
+    return search
 
 
-def _dead_end(near: Neighbourhood, reason: str) -> DeadEnd:
-    """Each end's trail: the stories on its storyline that come nearest to the other's."""
+def _refusal(archive: Archive, near: Neighbourhood, reason: str) -> NoChain:
+    """With each end's trail: the stories on its storyline that come nearest to the other's."""
     trails = []
-    for end, own, other in (0, near.from_start, near.to_goal), (-1, near.to_goal, near.from_start):
-        on_line = 1 + np.flatnonzero(own[1:-1] >= REACH)
+    for end, own, other in (0, near.from_start, near.to_goal), (len(near.rows) - 1, near.to_goal, near.from_start):
+        on_line = 1 + np.flatnonzero(own[1:-1] >= ON_STORYLINE)
         nearest = on_line[np.argsort(-other[on_line], kind="stable")[:TRAIL]]
-        trails.append(near.rows[np.sort(np.append(nearest, end % len(own)))].tolist())
-    return DeadEnd(reason, *trails)
+        trails.append(steps(archive, near.rows[np.sort(np.append(nearest, end))].tolist()))
+    return NoChain(f"From {trails[0][0].id} to {trails[1][-1].id}, {reason}", *trails)

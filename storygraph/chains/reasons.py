@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from storygraph.chains.distance import subject_vectors
 from storygraph.model.analysis import NAME, Analysis
 from storygraph.model.corpus import MARKS, Corpus
-from storygraph.model.describe import salience
 from storygraph.model.story import Story
 from storygraph.text.languages import Language
 from storygraph.text.tokens import Tokeniser, term_keys
@@ -35,7 +35,7 @@ def link_reasons(
     corpus: Corpus, analysis: Analysis, rows: list[int], stories: list[Story], language: Language
 ) -> list[Reason]:
     """A reason for each link of a chain."""
-    weights, emphasis = salience(corpus, analysis, np.array(rows)), analysis.emphasis[rows]
+    weights, emphasis = subject_vectors(corpus, analysis, np.array(rows)), analysis.emphasis[rows]
     quotable = [_sentences(story, language) for story in stories]
     reasons = []
     for link in range(len(rows) - 1):

@@ -14,10 +14,13 @@ CLIQUE = 20
 MOST_EXPANSIONS = 3000  # nearly all distances are close to 1, so the estimate prunes little in a search that fails
 
 
-def shortest_path(vectors: csr_array, terms: csr_array, max_distance: float, clique: int) -> tuple[list[int], bool]:
-    """The path forward from the first story to the last, given each story's vector and its concepts' terms.
+def shortest_path(
+    vectors: csr_array, terms: csr_array, max_distance: float, clique: int, forward: bool
+) -> tuple[list[int], bool]:
+    """The path from the first story to the last, given each story's vector and its concepts' terms.
 
-    A story's successors are its `clique` nearest later stories that share a concept and lie within `max_distance`.
+    A story's successors are its `clique` nearest that share a concept, lie within `max_distance` and, if the path
+    goes `forward`, come later.
     Returns the path and True; or, failing that, the path to the story reached that is nearest the goal, and False.
     """
     goal = vectors.shape[0] - 1
@@ -28,7 +31,7 @@ def shortest_path(vectors: csr_array, terms: csr_array, max_distance: float, cli
     def successors(story: int) -> Iterator[tuple[int, float, float]]:
         if story not in expanded and len(expanded) < MOST_EXPANSIONS:
             sharing = np.unique(holders[columns(terms, story)].indices)
-            later = sharing[sharing > story]
+            later = sharing[sharing > story if forward else sharing != story]
             distances = soergel(vectors[later], vectors[[story]])
             nearest = np.argsort(distances, kind="stable")[:clique]
             nearest = nearest[distances[nearest] <= max_distance]

@@ -1,71 +1,81 @@
 """Which stories of a storyline tell its turning points."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from storygraph.chains.archive import Archive
-from storygraph.chains.cues import recent_days, references, reporting
+from storygraph.chains.cues import references, reporting
 from storygraph.chains.distance import unit_rows
 from storygraph.chains.neighbourhood import Neighbourhood
 from storygraph.model.analysis import PLACE
 from storygraph.model.sparse import with_data
 
 DAY = 86400
-READ = 8000
-P = dict(mix=0.5, rel=0.8, cov=0.25, day=0.0, ev=0.1, short=0.5, on=0.4, lead=0.5, rep=0.35, rec=0.9, mo=1.0, lag=1)
-
-
-def relevance(near: Neighbourhood) -> np.ndarray:
-    """How far each story is on the way from one end to the other, where the best between them score about 1."""
-    raw = np.sqrt(near.from_start * near.to_goal) ** (1 - P["mix"]) * near.on_subject ** P["mix"]
-    return raw / max(np.sort(raw[1:-1])[-3:].mean() if len(raw) > 2 else 1, 1e-9)
-
-
-def features(archive: Archive, near: Neighbourhood, places: np.ndarray) -> dict[str, np.ndarray]:
-    corpus, analysis = archive.corpus, archive.analysis
-    relevant = relevance(near)
-    rows, times = near.rows[places], corpus.times[near.rows]
-    vectors = near.vectors[places]
-    similarity = (vectors @ near.vectors.T).toarray()
-    similarity[np.arange(len(places)), places] = 0
-    apart = np.abs(times[places, None] - times) / DAY
-    belongs = np.minimum(relevant / 0.6, 1) ** 2
-    coverage = (similarity * ~(apart > 1.5)) @ belongs
-    length = np.diff(analysis.counts.indptr)[near.rows]
-    emphasis = analysis.emphasis[rows]
-    lead = with_data(emphasis, np.exp(-((emphasis.data & PLACE) / 10)))
-    share = belongs @ with_data(near.vectors, np.ones(near.vectors.nnz)) / belongs.sum()
-
-    stories = archive.stories(rows)
-    days = np.array([story.published.toordinal() if story.published else -9 for story in stories])
-    found, sources, named = [], [], np.zeros(len(rows))
-    for row, weight, story in zip(near.witnesses, near.credit, archive.stories(near.witnesses)):
-        if story.published:
-            text, published = story.text[:READ], story.published.date()
-            for reference in references(text, published):
-                found.append(reference)
-                sources.append(row)
-            for day in recent_days(text, published):
-                named += weight * ((days == day) | (days == day + 1))
-    first, last = (np.array([reference[i] for reference in found]) for i in (0, 1))
-    hit = (days[:, None] >= first) & (days[:, None] <= last + P["lag"]) & (rows[:, None] != np.array(sources))
-    used = np.flatnonzero(hit.any(axis=0))
-    words = archive.term_matrix([found[i].context for i in used])
-    contexts = unit_rows(with_data(words, np.log(len(corpus) / np.maximum(analysis.df[words.indices], 1))))
-    agreement = (vectors @ contexts.T).toarray() * hit[:, used]
-    exact = (first == last)[used]
-    return dict(
-        rel=np.log(relevant[places] + 1e-9),
-        cov=np.log(coverage + 0.15),
-        day=np.log1p(named),
-        rec=np.log(0.2 + agreement @ exact + P["mo"] * (agreement**2 @ ~exact)),
-        ev=np.log(analysis.event_sizes[analysis.event[rows]]),
-        short=np.log(np.minimum(length[places] / max(np.median(length) / 2, 1), 1) + 1e-9),
-        lead=np.log(lead @ share / lead.sum(axis=1)),
-        rep=np.array([reporting(story.text) for story in stories]),
-    )
+READ = 8000  # characters of each witness that are searched for dates
+# The weight of each signal. All are logarithms, so a story's score is the logarithm of a product.
+WEIGHTS = {
+    "relevance": 1.3,
+    "recalled": 0.9,
+    "coverage": 0.2,
+    "event": 0.1,
+    "lead": 0.5,
+    "reporting": 0.35,
+    "full": 0.5,
+}
 
 
 def significance(archive: Archive, near: Neighbourhood, places: np.ndarray) -> np.ndarray:
-    """A score, on a log scale, for the stories at these places in the neighbourhood."""
-    return sum(P[name] * values for name, values in features(archive, near, places).items())
+    """A score for the stories at these places in the neighbourhood. Only differences between scores mean anything."""
+    return sum(WEIGHTS[name] * values for name, values in signals(archive, near, places).items())  # type: ignore[return-value]
+
+
+def signals(archive: Archive, near: Neighbourhood, places: np.ndarray) -> dict[str, np.ndarray]:
+    analysis, rows = archive.analysis, near.rows[places]
+    stories = archive.stories(rows)
+    days = np.array([story.published.toordinal() if story.published else np.nan for story in stories])
+    belongs = np.minimum(near.relevance / 0.6, 1) ** 2  # each story's vote: whole, unless it is on the fringe
+    lengths = np.diff(near.vectors.indptr)
+    return {
+        "relevance": np.log(near.relevance[places]),
+        "recalled": np.log(0.2 + _recalled(archive, near, places, days)),
+        "coverage": np.log(0.15 + _coverage(archive, near, places, belongs)),
+        "event": np.log(analysis.event_sizes[analysis.event[rows]]),
+        "lead": np.log(_familiar_lead(archive, near, rows, belongs)),
+        "reporting": np.array([reporting(story.text) for story in stories]),
+        "full": np.log(np.minimum(2 * lengths[places] / np.median(lengths), 1)),
+    }
+
+
+def _recalled(archive: Archive, near: Neighbourhood, places: np.ndarray, days: np.ndarray) -> np.ndarray:
+    """How much other stories look back on each one: they name its date, in words like its own."""
+    cited = [
+        (row, reference)
+        for row, story in zip(near.witnesses, archive.stories(near.witnesses))
+        if story.published
+        for reference in references(story.text[:READ], story.published.date())
+    ]
+    source, first, last = (
+        np.array([(row, reference.first, reference.last) for row, reference in cited]).reshape(-1, 3).T
+    )
+    dated = (days[:, None] >= first) & (days[:, None] <= last + 1) & (near.rows[places, None] != source)
+    used = np.flatnonzero(dated.any(axis=0))
+    words = archive.term_matrix([cited[i][1].context for i in used])
+    rarity = np.log(len(archive.corpus) / np.maximum(archive.analysis.df[words.indices], 1))
+    agreement = (near.vectors[places] @ unit_rows(with_data(words, rarity)).T).toarray() * dated[:, used]
+    # A month holds many stories, so there the words have to do more of the work.
+    return (agreement ** np.where(first == last, 1, 2)[used]).sum(axis=1)
+
+
+def _coverage(archive: Archive, near: Neighbourhood, places: np.ndarray, belongs: np.ndarray) -> np.ndarray:
+    """How many stories say much the same within a day of each one."""
+    times = archive.corpus.times[near.rows]
+    close = ~(np.abs(times[places, None] - times) > 1.5 * DAY)  # undated stories are close to all
+    close[np.arange(len(places)), places] = False
+    return ((near.vectors[places] @ near.vectors.T).toarray() * close * belongs).sum(axis=1)
+
+
+def _familiar_lead(archive: Archive, near: Neighbourhood, rows: np.ndarray, belongs: np.ndarray) -> np.ndarray:
+    """How far each story opens with the storyline's own words, as a report does and a feature does not."""
+    usage = belongs @ with_data(near.vectors, np.ones(near.vectors.nnz)) / belongs.sum()
+    emphasis = archive.analysis.emphasis[rows]
+    lead = with_data(emphasis, np.exp((emphasis.data & PLACE) / -10))
+    return lead @ usage / lead.sum(axis=1)

@@ -1,4 +1,7 @@
-"""The default chain: A* over the lattice, through the turning points between two stories."""
+"""The default chain: A* over the lattice, through the turning points between two stories.
+
+Costs are in the units of `significance`: a step costs how far it falls short of the most significant story.
+"""
 
 from collections.abc import Iterator
 
@@ -9,87 +12,122 @@ from storygraph.chains.astar import astar
 from storygraph.chains.concepts import terms_in_concepts
 from storygraph.chains.distance import soergel_table, story_vectors
 from storygraph.chains.neighbourhood import Neighbourhood
-from storygraph.chains.significance import DAY, P, relevance, significance
+from storygraph.chains.significance import DAY, significance
 from storygraph.model.arrays import rank_in_group
 
 MIDDLES = 6
-BRIDGE = 0.17
-WEAK = 0.12
-FAINT = 0.05
-P.update(crowd=0.7, cw=0.02, gap=9.0, empty=4.0, repeat=4.0, weak=1.0, noconcept=1.0, same=0.5, samew=2.0, slices=12, link=0.0)
+RELEVANT = 0.42  # the least `Neighbourhood.relevance` of a step
+SLICES = 12  # parts of the span, each of which keeps some candidates
 
+# Cosines between subject vectors.
+BRIDGE, FIRM_BRIDGE = 0.18, 0.26  # under the first, the storylines do not meet; under the second, no link may be weak
+FAINT, WEAK, SOUND, ALIKE = 0.06, 0.12, 0.17, 0.5  # a link is impossible, is marked, costs nothing, says nothing new
 
-def is_bridged(near: Neighbourhood) -> bool:
-    return bool(np.sort(near.bridging)[-2:].mean() >= BRIDGE)
+UNUSED_STEP = 3.5
+REPEATED_EVENT = 4.0
+SHUNNED_EVENT = 1.5  # for each other chain that has used it
+SAME_DAY = 8.0
+GAP = 8.0  # times the square of a link's share of the span
+CROWDING, CROWDED = 0.7, 0.02  # for a link much shorter than this share of the span
+SWERVE = 8.0  # times the square of a link's share of the way from one storyline to the other
+WEAKNESS = 3.0
+SAMENESS = 4.0
+NO_CONCEPT = 1.0
+
+State = tuple[int, int]  # a candidate, and how many middle steps are still free
 
 
 class Route:
-    def __init__(self, archive: Archive, near: Neighbourhood, max_distance: float | None) -> None:
-        corpus, analysis = archive.corpus, archive.analysis
-        times = corpus.times[near.rows]
+    """The candidates for one leg of a chain, with the cost of each step and link."""
+
+    def __init__(self, archive: Archive, near: Neighbourhood, max_distance: float | None, middles: int) -> None:
+        times = archive.corpus.times[near.rows]
         span = times[-1] - times[0]
-        position = (times - times[0]) / span if span > 0 else np.linspace(0, 1, len(times))
-        relevant = relevance(near)
-        inner = 1 + np.flatnonzero(relevant[1:-1] >= P["on"])
-        slices = (position * P["slices"]).astype(int)
-        inner = inner[_leading(slices[inner], relevant[inner], 30, 200)]
-        worth = significance(archive, near, inner)
+        progress = (times - times[0]) / span if span > 0 else np.linspace(0, 1, len(times))
+        # One step a day, unless the whole span is a matter of hours.
         days = np.floor(times / DAY) if span >= 3 * DAY else np.arange(len(times))
-        kept = _leading(days[inner], worth, 3, 0)
-        inner, worth = inner[kept], worth[kept]
-        kept = _leading(slices[inner], worth, 6, 60)
-        inner, worth = inner[kept], worth[kept]
+        inner, worth = _candidates(archive, near, progress, days, max(middles, MIDDLES))
         places = np.concatenate([[0], inner, [len(times) - 1]])
-        self.rows, self.events = near.rows[places], analysis.event[near.rows[places]]
-        position, days = position[places], days[places]
 
-        repeats = ~_leading(self.events[1:-1], worth, 1, 0) | np.isin(self.events[1:-1], self.events[[0, -1]])
-        self.visit = np.pad(worth.max(initial=-np.inf) - worth + P["repeat"] * repeats, 1)
-        vectors = near.vectors[places]
-        self.similarity = similarity = (vectors @ vectors.T).toarray()
-        terms = terms_in_concepts(corpus, analysis.lattice, self.rows)
-        self.link = (
-            P["gap"] * (position - position[:, None]) ** 2
-            + P["crowd"] * np.exp(-np.abs(position - position[:, None]) / P["cw"])
-            + P["weak"] * np.maximum(np.log(2 * WEAK / np.maximum(similarity, 1e-9)), 0) ** 2
-            + P["samew"] * np.maximum(similarity - P["same"], 0) / (1 - P["same"])
-            + P["noconcept"] * ~(terms @ terms.T).toarray()
-            + 2 * P["empty"] * (days == days[:, None])
+        self.rows = near.rows[places]
+        self._event_of = archive.analysis.event
+        self.events = self._event_of[self.rows]
+        repeats = ~_leading(self.events[1:-1], worth, 1)
+        self.steps = np.pad(worth.max(initial=-np.inf) - worth + REPEATED_EVENT * repeats, 1)
+        self.progress = progress[places]
+        gaps = np.abs(self.progress - self.progress[:, None])
+        self.links = (
+            GAP * gaps**2 + CROWDING * np.exp(-gaps / CROWDED) + SAME_DAY * (days[places] == days[places, None])
         )
-        self.link[(similarity < FAINT) | np.tri(len(places), dtype=bool)] = np.inf
-        if max_distance is not None:
-            distances = soergel_table(story_vectors(analysis.counts[self.rows], analysis.df, len(corpus)))
-            self.link[distances > max_distance] = np.inf
-        self.left = 1 - position
+        self.links += _link_costs(archive, near, places, max_distance)
 
-    def best(self, middles: int, exactly: bool, shunned: list[int]) -> list[int] | None:
-        visit = self.visit + np.pad(np.isin(self.events[1:-1], shunned), 1) * 1.5
-        empty = 1000.0 if exactly else P["empty"]
+    def best(self, middles: int, exactly: bool, shunned: list[int], taken: list[int]) -> list[int] | None:
+        """The rows of the cheapest chain with up to this many middle steps; if `exactly`, as many as there can be.
+
+        Other chains have used the `shunned` events, once for each mention, and this one has `taken` these rows.
+        """
+        steps = self.steps + SHUNNED_EVENT * (self.events[:, None] == np.array(shunned, int)).sum(axis=1)
+        steps += REPEATED_EVENT * np.isin(self.events, self._event_of[taken])
+        steps[np.isin(self.rows, taken)] = np.inf
+        unused = 1000.0 if exactly else UNUSED_STEP
         last = len(self.rows) - 1
-        goal = (last, 0)
-        cheapest = np.minimum.accumulate(np.append(visit[1:-1], [empty, empty])[::-1])[::-1]
-        cheapest = np.minimum(cheapest, empty)
+        cheapest_after = np.minimum.accumulate(np.append(steps[1:-1], unused)[::-1])[::-1]
 
-        def successors(state: tuple[int, int]) -> Iterator[tuple[tuple[int, int], float, float]]:
+        def successors(state: State) -> Iterator[tuple[State, float, float]]:
             place, free = state
-            link = self.link[place]
-            if link[last] < np.inf:
-                yield goal, link[last] + free * empty, 0
+            links = self.links[place]
+            if links[last] < np.inf:
+                yield (last, 0), links[last] + free * unused, 0
             if free:
-                later = np.flatnonzero(link[:last] < np.inf)
-                estimates = (free - 1) * cheapest[later] + P["gap"] * self.left[later] ** 2 / free
-                states = [(place, free - 1) for place in later.tolist()]
-                yield from zip(states, (link + visit)[later].tolist(), estimates.tolist())
+                later = np.flatnonzero((links + steps)[:last] < np.inf)
+                # At best, every step left is the cheapest there is, and the links left share the time equally.
+                estimates = (free - 1) * cheapest_after[later] + GAP * (1 - self.progress[later]) ** 2 / free
+                states = [(onward, free - 1) for onward in later.tolist()]
+                yield from zip(states, (links + steps)[later].tolist(), estimates.tolist())
 
-        path = astar((0, middles), goal, successors)
-        return path and [int(self.rows[place]) for place, _ in path]
+        path = astar((0, middles), (last, 0), successors)
+        return [int(self.rows[place]) for place, _ in path] if path else None
 
 
-def _leading(groups: np.ndarray, scores: np.ndarray, each: int, overall: int) -> np.ndarray:
-    """Which stories are among the best of their group, or the best of all."""
-    order = np.lexsort((-scores, groups))
+def _candidates(
+    archive: Archive, near: Neighbourhood, progress: np.ndarray, days: np.ndarray, middles: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The places in the neighbourhood that could be steps, and the significance of each."""
+    slices = (progress * SLICES).astype(int)
+    places = 1 + np.flatnonzero(near.relevance[1:-1] >= RELEVANT)
+    places = places[_leading(slices[places], near.relevance[places], 30, overall=200)]
+    if not len(places):
+        return places, np.empty(0)
+    worth = significance(archive, near, places)
+    kept = np.flatnonzero(_leading(days[places], worth, middles // 2))
+    kept = kept[_leading(slices[places[kept]], worth[kept], 6, overall=10 * middles)]
+    return places[kept], worth[kept]
+
+
+def _link_costs(archive: Archive, near: Neighbourhood, places: np.ndarray, max_distance: float | None) -> np.ndarray:
+    """What the two stories' words add to the cost of each link. It is infinite where there can be no link."""
+    corpus, analysis = archive.corpus, archive.analysis
+    rows, vectors = near.rows[places], near.vectors[places]
+    similarity = (vectors @ vectors.T).toarray()
+    terms = terms_in_concepts(corpus, analysis.lattice, rows)
+    way = near.to_goal[places] / np.maximum(near.from_start + near.to_goal, 1e-9)[places]
+    costs = (
+        SWERVE * (way - way[:, None]) ** 2
+        + WEAKNESS * np.log(SOUND / np.clip(similarity, 1e-9, SOUND)) ** 2
+        + SAMENESS * np.maximum(similarity - ALIKE, 0)
+        + NO_CONCEPT * ~(terms @ terms.T).toarray()
+    )
+    barred = np.tri(len(rows), dtype=bool) | (similarity < (FAINT if near.bridge >= FIRM_BRIDGE else WEAK))
+    if max_distance is not None:
+        barred |= soergel_table(story_vectors(analysis.counts[rows], analysis.df, len(corpus))) > max_distance
+    return np.where(barred, np.inf, costs)
+
+
+def _leading(groups: np.ndarray, scores: np.ndarray, each: int, overall: int = 0) -> np.ndarray:
+    """Which stories are among the best of their group, or among the best of all."""
     leading = np.zeros(len(scores), bool)
     if len(scores):
+        order = np.lexsort((-scores, groups))
         leading[order[rank_in_group(groups[order]) < each]] = True
-    leading[np.argsort(-scores, kind="stable")[:overall]] = True
+        leading[np.argsort(-scores, kind="stable")[:overall]] = True
     return leading

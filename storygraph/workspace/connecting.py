@@ -15,7 +15,6 @@ from storygraph.model.chain import (
     ConceptView,
     Influence,
     Method,
-    NoChain,
     Scoring,
     Steering,
     require,
@@ -48,8 +47,8 @@ class Connecting(Session):
 
         `length` counts the ends. `avoid` takes out a story, a whole event, or every story with the given words.
         """
-        from storygraph.chains.explaining import explain, steps
-        from storygraph.chains.planning import DeadEnd, find_chains
+        from storygraph.chains.explaining import explain
+        from storygraph.chains.planning import find_chains
 
         steering = Steering(method, length, alternatives, max_distance, clique)
         via, avoid = _listed(via), _listed(avoid)
@@ -61,10 +60,7 @@ class Connecting(Session):
             allowed = (snapshot.analysis.event > 0) & (snapshot.corpus.copy_of < 0)
             for name in avoid:
                 allowed[self._avoided(snapshot, name, stops)] = False
-            try:
-                found = find_chains(archive, stops, allowed, steering)
-            except DeadEnd as end:
-                raise NoChain(end.reason, steps(archive, end.forward), steps(archive, end.backward)) from None
+            found = find_chains(archive, stops, allowed, steering)
             best, *others = (explain(archive, rows, method, Scoring()) for rows in found)
         if length and len(best.stories) < length:
             log.warning(f"The storyline has only enough for {len(best.stories)} stories, not {length}.")
