@@ -8,13 +8,14 @@ import typer
 
 from storygraph.errors import StorygraphError, UsageError
 
-from . import connecting, detecting, evaluating, graphing, ingesting, looking, watching
+from . import connecting, demo, detecting, evaluating, graphing, ingesting, looking, sharing, watching
 from .common import Notices, say
 
 COMMANDS = {
-    "The main job": [ingesting.ingest, detecting.detect, connecting.connect, connecting.score, watching.watch],
+    "The main job": [demo.demo, ingesting.ingest, detecting.detect, connecting.connect, connecting.score, watching.watch],
     "Look": [looking.events, looking.stories, looking.show, looking.search, looking.topics, looking.status, graphing.browse],
     "Chains and concepts": [connecting.chains, connecting.concepts],
+    "See and share": [sharing.serve, sharing.report, sharing.export],
     "Check": [evaluating.evaluate],
     "Keep": [ingesting.remove, graphing.copy],
 }

@@ -1,0 +1,95 @@
+"""`demo`."""
+
+from importlib.resources import as_file, files
+from pathlib import Path
+from shlex import quote
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from storygraph.errors import UsageError
+
+from .common import console, counted, line, progress_bar, workspace
+from .connecting import print_chain
+from .looking import print_events
+from .sharing import Port, explore
+
+if TYPE_CHECKING:
+    from storygraph.workspace import Workspace
+
+ENDS = "Storm Ysolde breaches sea wall", "Roake wins election"
+NOTE = "This is a demo. Its stories are invented and model-written, as is every person, place and outlet in them."
+MAIN_EVENTS = 8
+
+
+def demo(
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="The report. Default: a new file in this folder.")
+    ] = None,
+    keep: Annotated[Path | None, Option(metavar="FILE", help="Keep the demo's store, in this new file.")] = None,
+    serve: Annotated[bool, Option("--serve", help="Then explore the demo in your browser.")] = False,
+    port: Port = None,
+) -> None:
+    """See the whole job on 150 invented stories. Your own store is never touched.
+
+    Examples:
+
+    storygraph demo
+
+    storygraph demo --serve
+
+    storygraph demo --keep demo.db
+    """
+    keep = keep and keep.expanduser()
+    if keep and keep.exists():
+        raise UsageError(f"{keep} exists, and was left as it is. Give --keep the name of a new file.")
+    with TemporaryDirectory(prefix="storygraph-") as folder, workspace(str(keep or Path(folder, "demo.db"))) as graph:
+        _run(graph, output)
+        _say_next(keep, serve)
+        if serve:
+            explore(graph, port)
+
+
+def _run(graph: "Workspace", output: str | None) -> None:
+    from storygraph.web import content, reports
+
+    console().print(NOTE, style="dim")
+    with as_file(files("storygraph.sample") / "stories.jsonl") as sample, progress_bar() as progress:
+        added = graph.ingest(sample, progress=progress).added
+        found = graph.detect(progress=progress)
+        progress("Connecting two stories", 0, None)
+        chain = graph.connect(*(graph.search(words, limit=1)[0].id for words in ENDS))
+    _heading(
+        f"What happened? {counted(added, 'story', 'stories')} report {counted(found.events, 'event')}. The largest:"
+    )
+    print_events(graph.events(limit=MAIN_EVENTS))
+    _heading(f"How did we get from “{ENDS[0]}” to “{ENDS[1]}”?")
+    print_chain(chain)
+    with graph.reading():
+        html = reports.briefing(graph, content.events(graph, size=MAIN_EVENTS), chain, note=NOTE)
+    try:
+        path = reports.save(graph, html, "storygraph-demo.html", output)
+    except OSError as error:
+        if output:
+            raise
+        _heading(f"No report was written in this folder ({error.strerror}). Name another place with --output.")
+    else:
+        _heading(f"The same as a page for your browser: {line(path)}")
+
+
+def _say_next(keep: Path | None, serving: bool) -> None:
+    steps = {
+        f"serve --db {quote(str(keep))}" if keep else "demo --serve": "" if serving else "explore these stories",
+        "ingest FILE": "load your own: CSV, JSON, Excel, feeds and more",
+        "detect": "find their events",
+        'connect "A" "B"': "get from one story to another, each named by a few words",
+    }
+    _heading("Next")
+    for command, purpose in steps.items():
+        if purpose:
+            print(f"  storygraph {line(command):20}  {purpose}")
+
+
+def _heading(text: str) -> None:
+    console().print(f"\n{text}\n", style="bold", soft_wrap=True)

@@ -1,0 +1,129 @@
+"""`export`: stories, events or the graph, as a file for other programs."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import fields
+from datetime import date
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+import numpy as np
+
+from storygraph.errors import UsageError
+from storygraph.model.views import StoryView
+from storygraph.workspace.connecting import Connecting
+from storygraph.workspace.export_formats import Record, write_csv, write_graphml, write_jsonl
+from storygraph.workspace.files import replacing
+from storygraph.workspace.graphing import Graphing
+from storygraph.workspace.looking import Looking
+
+Contents = Literal["stories", "events", "graph"]
+Format = Literal["csv", "jsonl", "graphml"]
+Output = str | os.PathLike[str] | BinaryIO
+FORMATS = {"stories": ("csv", "jsonl"), "events": ("csv", "jsonl"), "graph": ("graphml",)}
+ENDINGS: dict[str, Format] = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".graphml": "graphml"}
+EVENTS_AT_ONCE = 5000
+
+
+class Exporting(Connecting, Looking, Graphing):
+    def export(
+        self,
+        output: Output,
+        what: Contents | None = None,
+        *,
+        format: Format | None = None,
+        event: str | None = None,
+        chain: str | None = None,
+        words: str = "",
+        since: date | None = None,
+        until: date | None = None,
+        labels: Iterable[str] | None = None,
+    ) -> int:
+        """Write to a file or a binary stream, and return how many stories, events or nodes were written.
+
+        The format follows from the file's ending. GraphML holds the graph, and the others hold stories unless `what`
+        is "events". The filters choose stories, and each narrows the others; events and the graph are those of the
+        chosen stories. `labels`, such as ["Story", "Event"], keeps only those kinds of node in the graph.
+        """
+        what, format = settled(what, format, output)
+        if labels is not None and what != "graph":
+            raise UsageError("--labels chooses kinds of node, so it goes only with the graph.")
+        with self.reading() as snapshot:
+            rows = self._chosen(event, chain, words, since, until)
+            opened = (
+                replacing(output, snapshot.header) if isinstance(output, str | os.PathLike) else nullcontext(output)
+            )
+            with opened as stream:
+                if what == "graph":
+                    is_whole = not (event or chain or words or since or until)
+                    ids = None if is_whole else [snapshot.corpus.ids[row] for row in rows.tolist()]
+                    graph = self.graph(stories=ids, labels=labels)
+                    write_graphml(stream, graph)
+                    return len(graph)
+                if what == "events":
+                    numbers = self.event_numbers(sort="oldest")
+                    chosen = numbers[np.isin(numbers, snapshot.analysis.event[rows])]
+                    records = self._event_records(chosen)
+                else:
+                    chosen, records = rows, (view.as_json() for view in self.views(rows))
+                if format == "jsonl":
+                    write_jsonl(stream, records)
+                else:
+                    table = _event_table(records) if what == "events" else _story_table(records, self.views(rows))
+                    write_csv(stream, *table, for_excel=stream is not output)
+                return len(chosen)
+
+    def _chosen(
+        self, event: str | None, chain: str | None, words: str, since: date | None, until: date | None
+    ) -> np.ndarray:
+        with self.reading() as snapshot:
+            rows = self.story_rows(event, since=since, until=until)
+            if chain:
+                rows = np.intersect1d(rows, [snapshot.corpus.row_of[step.id] for step in self.chain(chain).stories])
+            if words.strip():
+                matches = self.matches(words)
+                rows = np.intersect1d(rows, matches.rows[matches.coverage > 0.999])
+            return rows
+
+    def _event_records(self, numbers: np.ndarray) -> Iterator[Record]:
+        for start in range(0, len(numbers), EVENTS_AT_ONCE):
+            yield from map(vars, self.describe_events(numbers[start : start + EVENTS_AT_ONCE]))
+
+
+def settled(what: Contents | None, format: Format | None, output: Output) -> tuple[Contents, Format]:
+    """What to write and how, from whichever of the three were given."""
+    if not format and isinstance(output, str | os.PathLike):
+        if (ending := Path(output).suffix.lower()) not in ENDINGS:
+            raise UsageError(f"End the name {os.fspath(output)!r} in .csv, .jsonl or .graphml, or give --format.")
+        format = ENDINGS[ending]
+    format = format or ("graphml" if what == "graph" else "jsonl")
+    what = what or ("graph" if format == "graphml" else "stories")
+    if format not in FORMATS.get(what, ()):
+        raise UsageError(
+            f"Cannot export {what} as {format}. Stories and events go as csv or jsonl, the graph as graphml."
+        )
+    return what, format
+
+
+def _event_table(records: Iterable[Record]) -> tuple[list[str], Iterable[Record]]:
+    from storygraph.model.describe import Event
+
+    def readable(event: Record) -> Record:
+        outlets = "; ".join(f"{outlet} ({count})" for outlet, count in event["outlets"].items())
+        return {**event, "words": ", ".join(event["words"]), "outlets": outlets}
+
+    return [field.name for field in fields(Event)], map(readable, records)
+
+
+def _story_table(records: Iterable[Record], stories: Iterable[StoryView]) -> tuple[list[str], Iterable[Record]]:
+    """Each of the stories' other columns is a column again. One named like ours gets "meta." in front."""
+    columns = [name for name in StoryView().as_json() if name != "meta"]
+    names = dict.fromkeys(name for story in stories for name in story.meta)
+    for name in names:
+        column = name
+        while column in columns or (column != name and column in names):
+            column = f"meta.{column}"
+        columns.append(column)
+    own = dict(zip(names, columns[len(columns) - len(names) :]))
+    return columns, ({**story, **{own[name]: value for name, value in story["meta"].items()}} for story in records)
