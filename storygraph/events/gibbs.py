@@ -63,7 +63,7 @@ def sweep(
         for token in range(np.uint64(story_starts[story]), np.uint64(story_starts[story + 1])):
             word, old = words[token], assigned[token]
             start, length = starts[word], ends[word] - starts[word]
-            q_old = q_without = 0
+            q_old = q_without = np.int64(0)
             if old != UNASSIGNED:
                 q_old, q[old] = q[old], 0  # keeps the old topic out of the two ways to move
                 q_without = _q(own[old] - 1, alpha, sizes[old] - step)
@@ -120,12 +120,13 @@ def sweep(
 def associate(
     indptr: np.ndarray,
     indices: np.ndarray,
+    unseen: np.ndarray,
     story_topics: np.ndarray,
     word_topics: np.ndarray,
     sizes: np.ndarray,
     association: np.ndarray,
 ) -> None:
-    """Fill in eq. 9 for each entry of the given rows."""
+    """Fill in eq. 9 for each entry of the given rows. `unseen`, unless empty, counts tokens that the model lacks."""
     alpha, q = np.float32(PRIOR_TOKENS / len(sizes)), np.empty(len(sizes), np.int64)
     for story in range(len(story_topics)):
         q_sum = length = 0
@@ -137,7 +138,13 @@ def associate(
             word, mass = indices[entry], 0
             for topic in range(len(sizes)):
                 mass += word_topics[word, topic] * q[topic]
-            association[entry] = (mass + BETA * q_sum) / (UNIT * (length + PRIOR_TOKENS))
+            total = mass + BETA * q_sum
+            if len(unseen):  # each such token adds the q of its topic, which eq. 10 gives in expectation
+                squares = 0.0
+                for topic in range(len(sizes)):
+                    squares += (word_topics[word, topic] + BETA) * q[topic] * q[topic]
+                total += unseen[entry] * squares / total
+            association[entry] = total / (UNIT * (length + PRIOR_TOKENS))
 
 
 @kernel

@@ -9,14 +9,14 @@ from storygraph.events.nearest import nearest
 from storygraph.model.sparse import with_data
 
 # The novelty above which a story is new, unless the user says otherwise.
-DEFAULT_THRESHOLDS = {"lgt": 0.7, "tfidf": 0.8, "pidf": 0.6, "pz": 0.1}
+DEFAULT_THRESHOLDS = {"lgt": 0.6, "tfidf": 0.8, "pidf": 0.6, "pz": 0.6}
 RECENT = 4000  # pz tries all of this many rows before a query,
 DISTANT = 32  # and up to this many beyond them
 QUERIES_PER_TASK = 512
 
 
-def weigh(scheme: str, counts: csr_array, df: np.ndarray, stories: int, association: np.ndarray | None) -> csr_array:
-    """Weights for the entries of `counts`. `association` is eq. 9 for each of them; tfidf does without.
+def weigh(scheme: str, counts: csr_array, df: np.ndarray, stories: int, association: np.ndarray) -> csr_array:
+    """Weights for the entries of `counts`. `association` is eq. 9 for each of them; tfidf ignores it.
 
     pidf is eq. 1, and tfidf is eq. 14 without the topics. Every other scheme gets LGT, eq. 14.
     """

@@ -65,16 +65,28 @@ def infer_topics(
 
 
 def topical_association(
-    counts: csr_array, story_topics: np.ndarray, word_topics: np.ndarray, totals: np.ndarray, vocabulary: int
+    counts: csr_array,
+    story_topics: np.ndarray,
+    word_topics: np.ndarray,
+    totals: np.ndarray,
+    vocabulary: int,
+    folded_in: bool = False,
 ) -> np.ndarray:
-    """p(word | story) through the topics (eqs. 9, 11 and 12), for each stored entry of `counts`."""
+    """p(word | story) through the topics (eqs. 9, 11 and 12), for each stored entry of `counts`.
+
+    For stories `folded_in` to a frozen model, each one's own tokens are added to eq. 12's numerator. Otherwise a word
+    that the model has never seen, the best sign of a new event, would weigh next to nothing.
+    """
     association, sizes = np.empty(counts.nnz, np.float32), totals + BETA * vocabulary
     story_topics, word_topics = (np.ascontiguousarray(table, np.int32) for table in (story_topics, word_topics))
     indptr, indices = counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False)
+    unseen = np.array(counts.data if folded_in else [], np.uint16)
 
     def associate(stories: tuple[int, int]) -> None:
         first, last = stories
-        gibbs.associate(indptr[first : last + 1], indices, story_topics[first:last], word_topics, sizes, association)
+        gibbs.associate(
+            indptr[first : last + 1], indices, unseen, story_topics[first:last], word_topics, sizes, association
+        )
 
     in_parallel(associate, _tasks(len(story_topics)))
     return association

@@ -59,7 +59,7 @@ class Evaluating(Session):
         for start in range(0, len(label), BATCH):
             progress("Reading labels", start, len(label))
             for row, story in enumerate(self.stories_in(range(start, min(start + BATCH, len(label)))), start):
-                columns.update(story.meta)
+                columns.update(name for name in story.meta if not name.startswith("_"))
                 if text := _label_text(story.meta.get(column), column, story.id):
                     label[row] = numbers.setdefault(text, len(numbers))
         if not numbers:

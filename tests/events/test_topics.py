@@ -132,3 +132,12 @@ def test_topical_association_is_the_product_of_the_two_distributions():
     phi = (by_word + gibbs.BETA) / (by_word + gibbs.BETA).sum(axis=0)
     found = topical_association(counts, by_story, by_word, by_word.sum(axis=0), 80)
     assert found == pytest.approx((theta @ phi.T)[counts.nonzero()], rel=1e-5)
+
+
+def test_a_folded_in_story_counts_its_own_tokens():
+    story, by_story = csr_array(np.array([[1, 3]], np.uint16)), np.array([[4, 0]])
+    model, totals = np.array([[30, 10], [0, 0]]), np.array([100, 300])
+    theta, phi = np.array([29, 25]) / 54, (model + 0.01) / (totals + 5)
+    own = np.array([[1], [3]]) * theta * phi / (theta * phi).sum(axis=1, keepdims=True)
+    found = topical_association(story, by_story, model, totals, 500, folded_in=True)
+    assert found == pytest.approx((model + own + 0.01) / (totals + 5) @ theta, rel=1e-5)
