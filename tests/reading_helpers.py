@@ -11,9 +11,9 @@ from storygraph.model.story import Story
 from storygraph.reading import ReadOptions, Skipped, read_bytes
 
 ROWS = [
-    {"title": "Storm shuts Zürich’s harbour", "text": 'The port said "no ships", for now.', "date": "2024-03-04T09:15:00Z"},
-    {"title": "Café strike ends", "text": "Waiters took 3% & a £5 bonus; the vote was close.", "date": "2024-03-25T21:30:00Z"},
-]  # fmt: skip
+    {"title": "Storm shuts Zürich’s port", "text": 'It said "no ships", for now.', "date": "2024-03-04T09:15:00Z"},
+    {"title": "Café strike ends", "text": "Waiters took 3% & £5; the vote was close.", "date": "2024-03-25T21:30:00Z"},
+]
 EXPECTED = [(row["title"], row["text"], row["date"].replace("Z", "+00:00")) for row in ROWS]
 
 

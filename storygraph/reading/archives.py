@@ -15,28 +15,25 @@ from storygraph.reading import limits
 from storygraph.reading.limits import TooLarge
 
 Opener = Callable[[], Any]  # gives a member's bytes as a stream
-_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
+DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError)
 
 
 class Allowance:
     """What an archive and all the archives inside it may still unpack."""
 
-    def __init__(self, stream: IO[bytes], name: str) -> None:
-        packed = stream.seek(0, io.SEEK_END)
-        stream.seek(0)
-        self._name = name
-        self._left = min(limits.UNPACKED_BYTES, max(limits.ALWAYS_UNPACKED_BYTES, packed * limits.PACKING_RATIO))
+    def __init__(self, archive: IO[bytes], name: str) -> None:
+        self._archive, self._name = archive, name
+        self._spent = self._reached = 0
 
-    def require(self, size: int) -> None:
-        if size > self._left:
+    def spend(self, size: int) -> None:
+        self._spent += size
+        self._reached = max(self._reached, self._archive.tell())
+        in_proportion = max(limits.ALWAYS_UNPACKED_BYTES, self._reached * limits.PACKING_RATIO)
+        if self._spent > min(limits.UNPACKED_BYTES, in_proportion):
             raise TooLarge(
                 f"{self._name} unpacks to more than {limits.UNPACKED_BYTES // 2**30} GiB or "
                 f"{limits.PACKING_RATIO} times its size. If you trust it, unpack it first."
             )
-
-    def spend(self, size: int) -> None:
-        self.require(size)
-        self._left -= size
 
 
 def office_format(stream: IO[bytes], name: str) -> str | None:
@@ -44,9 +41,11 @@ def office_format(stream: IO[bytes], name: str) -> str | None:
     try:
         with zipfile.ZipFile(stream) as archive:
             entries = archive.infolist()
-    except _DAMAGE:
+    except DAMAGE:
         raise InputError(f"{name} is damaged or incomplete.") from None
-    Allowance(stream, name).require(sum(entry.file_size for entry in entries))
+    stream.seek(0, io.SEEK_END)
+    Allowance(stream, name).spend(sum(entry.file_size for entry in entries))
+    stream.seek(0)
     names = {entry.filename for entry in entries}
     if "word/document.xml" in names:
         return "docx"
@@ -61,7 +60,7 @@ def members(packing: str, stream: IO[bytes], name: str) -> list[tuple[str, Opene
             return [(entry.filename, partial(zipped.open, entry)) for entry in zipped.infolist() if not entry.is_dir()]
         tarred = tarfile.open(fileobj=stream, mode="r:")  # noqa: SIM115 (the caller closes the stream)
         return [(entry.name, partial(tarred.extractfile, entry)) for entry in tarred if entry.isfile()]
-    except _DAMAGE:
+    except DAMAGE:
         raise InputError(f"{name} is damaged or incomplete.") from None
 
 
@@ -74,7 +73,7 @@ def unpacked(opener: Opener, name: str, allowance: Allowance) -> IO[bytes]:
                 copy.write(block)
     except BaseException as fault:
         copy.close()
-        if isinstance(fault, _DAMAGE):
+        if isinstance(fault, DAMAGE):
             raise InputError(f"{name} is damaged or incomplete.") from None
         if isinstance(fault, RuntimeError):
             raise InputError(f"{name} is protected by a password. Unpack it first.") from None

@@ -34,6 +34,7 @@ _FILLERS = """monday tuesday wednesday thursday friday saturday sunday mon tue t
     lundi mardi mercredi jeudi vendredi samedi dimanche montag dienstag mittwoch donnerstag freitag samstag sonntag
     lunes martes miércoles jueves viernes sábado domingo lunedì martedì mercoledì giovedì venerdì sabato domenica
     segunda terça quarta quinta sexta feira maandag dinsdag woensdag donderdag vrijdag zaterdag zondag
+    mo di mi do fr sa so lun mer jeu ven sam dim time standard daylight
     published posted at on of the st nd rd th t er le à um uhr de del a las às alle ore om 年 月 日 년 월 일"""
 
 _CLOCK = r"""(?ix)
@@ -42,7 +43,7 @@ _CLOCK = r"""(?ix)
       | (?:\.(?P<dotted>\d\d))? (?=\ ?(?:[ap]\.?\ ?m\b|uhr)) )
     (?:\ ?(?P<half>[ap])\.?\ ?m\b\.?)? (?:\ ?uhr)?
     (?:,?\ ?\(?(?P<zone> (?:GMT|UTC?)?\ ?[-+−]\d\d?(?::?\d\d)?(?![\d/.-]) | [a-z]+/[a-z_/-]+ | [a-z]+\b )\)?)?
-    (?P<comment>\ ?\([a-z ]+\) | \[[a-z_/]+\] | (?<=\d\d)\ (?-i:[A-Z]{3,4})$)?
+    (?P<comment>\ ?\([^()\d]+\) | \[[a-z_/]+\] | (?<=\d\d)\ (?-i:[A-Z]{3,4})$)?
 """
 
 
@@ -79,6 +80,8 @@ class DateReader:
         text = " ".join(text.lstrip("'").split())
         if text.lower() in _NO_DATE or text.startswith("0000-00-00"):
             return UNDATED
+        if day := re.fullmatch(r"(\d{4}-\d\d-\d\d)(Z|[-+]\d\d:\d\d)", text):  # XML Schema gives days a zone
+            return self._whole_day(date.fromisoformat(day[1]))
         if len(text) > 100:
             raise ValueError("it is too long")
         if re.fullmatch(r"(1[5-9]|20)\d\d[01]\d[0-3]\d([T ]?\d{4}(\d\d)?(Z|[-+]\d{4})?)?", text):
@@ -97,15 +100,15 @@ class DateReader:
         if 10_000 <= number < 100_000:  # an Excel day from 1927 on; smaller numbers may be years or row numbers
             moment = _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
             return self._whole_day(moment) if number.is_integer() else self._timed(moment)
-        if abs(number) < 1e8:
-            raise ValueError("the number is neither a Unix time nor an Excel date")
+        if abs(number) < 1e8 or -1e11 < number < -4e9:  # the second may be milliseconds in the late 1960s
+            raise ValueError("the number is not clearly a Unix time or an Excel date")
         while abs(number) >= 1e11:  # milliseconds, microseconds or nanoseconds
             number /= 1000
         return self._timed(_EPOCH + timedelta(seconds=round(number, 3)))
 
     def _from_words(self, text: str) -> Moment | Unsettled:
         clock = re.search(_CLOCK, text)
-        rest = text
+        rest = re.sub(r" (GMT|UTC)$", "", text)
         if clock:
             cut = clock.start("zone") if _is_date_word(clock["zone"]) else clock.end()
             rest = f"{text[: clock.start()]} {text[cut:]}"

@@ -11,7 +11,19 @@ _IN_USE = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp12
     cp932 cp949 gb18030 big5""".split()  # noqa: SIM905
 
 
+def encoding_of(data: bytes, options: ReadOptions) -> str:
+    if options.encoding:
+        return options.encoding
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_IN_USE)["encoding"] or "utf-8"
+    return "utf-8" if not found.lower().startswith(("utf", "ascii")) and _is_mostly_utf8(data) else found
+
+
 def decoded(stream: IO[bytes], options: ReadOptions) -> str:
     data = stream.read()
-    encoding = options.encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_IN_USE)["encoding"]
-    return data.decode(encoding or "utf-8").removeprefix("\ufeff").replace("\0", "")
+    return data.decode(encoding_of(data, options)).removeprefix("\ufeff").replace("\0", "")
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    """One bad byte must give an error, and not turn every accent in the file into another alphabet's letters."""
+    valid = data.decode(errors="ignore")
+    return len(valid) - len(valid.encode("ascii", "ignore")) > len(data) - len(valid.encode())

@@ -7,21 +7,31 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO
 
+from storygraph.errors import InputError
 from storygraph.reading import limits
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.tables import HEADER_WITHIN, header_score, table_rows
+from storygraph.reading.tables import HEADER_WITHIN, find_header, table_rows
 from storygraph.reading.values import Rows
 
 _DELIMITERS = ",\t;|"
+_SAMPLE = 2**20  # characters that decide how a file is written
 
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
-    from storygraph.reading.decoding import decoded
+    from storygraph.reading.decoding import encoding_of
 
-    text = decoded(stream, options)
+    text = io.TextIOWrapper(stream, encoding_of(stream.read(), options), newline="")
+    text.seek(0)
+    start = text.read(_SAMPLE)
+    text.seek(0)
+    fits = {mark: _fit(start, mark, options) for mark in _DELIMITERS}
+    delimiter = "\t" if options.format == "tsv" else max(fits, key=fits.__getitem__)
+    if max(fits.values()) == (1, 1):  # one column, so every comma belongs to the text
+        delimiter = "\x1f"
+    # Spark and MySQL write \" for a quote. A standard file has that only at the end of a cell or before another quote.
+    escape = "\\" if delimiter in ",;|" and re.search(r'\\"[^",;|\r\n]', start) else None
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
-    delimiter = "\t" if options.format == "tsv" else max(_DELIMITERS, key=lambda mark: _fit(text, mark, options))
-    return table_rows(_grid(text, delimiter), options)
+    yield from table_rows(_grid(_Lines(text, name), delimiter, escape), options)
 
 
 def has_header(start: str, options: ReadOptions) -> bool:
@@ -36,31 +46,51 @@ def has_header(start: str, options: ReadOptions) -> bool:
     )
 
 
-def _fit(text: str, delimiter: str, options: ReadOptions) -> tuple[int, int]:
-    lines = islice(filter(None, re.split(r"[\r\n]+", text[:50_000])), HEADER_WITHIN)
-    cells = [line.replace('"', "").split(delimiter) for line in lines] or [[]]
-    return max(header_score(row, options) for row in cells), len(cells[0])
+def _fit(start: str, delimiter: str, options: ReadOptions) -> tuple[int, int]:
+    """The score and the width of the best header."""
+    lines = islice(filter(None, re.split(r"[\r\n]+", start[:50_000])), HEADER_WITHIN)
+    grid = [line.replace('"', "").split(delimiter) for line in lines] or [[]]
+    at, score = find_header(grid, options)
+    return score, len(grid[at])
 
 
-def _grid(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | ValueError]]:
+class _Lines:
+    """The lines of a file, of which those of the current record can be given back."""
+
+    def __init__(self, text: IO[str], name: str) -> None:
+        self._text, self._name = text, name
+        self._returned: list[str] = []
+        self.record: list[str] = []
+
+    def __iter__(self) -> Iterator[str]:
+        while line := self._returned.pop() if self._returned else self._text.readline(limits.LINE_CHARACTERS):
+            if len(line) == limits.LINE_CHARACTERS:
+                raise InputError(f"A line of {self._name} is longer than {limits.LINE_CHARACTERS:,} characters.")
+            self.record.append(line)
+            yield line.replace("\0", "").removeprefix("\ufeff")
+
+    def keep_first(self) -> str:
+        self._returned += reversed(self.record[1:])
+        del self.record[1:]
+        return self.record[0].replace("\0", "").rstrip("\r\n")
+
+
+def _grid(lines: _Lines, delimiter: str, escape: str | None) -> Iterator[tuple[int, list[str] | ValueError]]:
     """Each record with the line that it starts on. A stray quote costs one line, never the rest of the file."""
-    lines = io.StringIO(text, newline="")
-    # Spark and MySQL write \" for a quote. A standard file has that only at the end of a cell or before another quote.
-    escape = "\\" if delimiter != "\t" and '\\"' in text and re.search(r'\\"[^",;|\r\n]', text) else None
+    usually_quoted = delimiter in ",;|"
+    reader = csv.reader(lines, delimiter=delimiter, escapechar=escape, strict=True, skipinitialspace=usually_quoted)
     number = 1
     while True:
-        reader = csv.reader(
-            lines, delimiter=delimiter, escapechar=escape, strict=True, skipinitialspace=delimiter != "\t"
-        )
-        first, start = number, lines.tell()
         try:
             for cells in reader:
                 yield number, cells
-                number, start = first + reader.line_num, lines.tell()
+                number += len(lines.record)
+                lines.record.clear()
             return
         except csv.Error:
-            lines.seek(start)
-            line = lines.readline().rstrip("\r\n")
-            # Tab-separated files often quote nothing, so a quote that opens a cell is part of its text.
-            yield number, line.split("\t") if delimiter == "\t" else ValueError("a quote is not closed or not doubled")
-            number += 1
+            line = lines.keep_first()
+        # Tab-separated files often quote nothing, so a quote that opens a cell is part of its text.
+        yield number, ValueError("a quote is not closed or not doubled") if usually_quoted else line.split(delimiter)
+        number += 1
+        lines.record.clear()
+        reader = csv.reader(lines, reader.dialect)

@@ -22,8 +22,8 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
         parsed = feedparser.parse(
             io.BytesIO(data), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
         )
-    except (ValueError, OverflowError, RecursionError) as fault:
-        raise InputError(f"{name} cannot be read as a feed: {fault}.") from None
+    except (ValueError, LookupError, OverflowError, RecursionError):
+        raise InputError(f"{name} is too badly damaged to be read as a feed.") from None
     if not parsed.get("version") and not parsed.entries:
         raise InputError(f"{name} is not an RSS or Atom feed. Other kinds of XML have to be converted to CSV or JSON.")
     entries = parsed.entries
@@ -37,8 +37,8 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
 
 
 def _row(entry: dict[str, Any], feed_title: str | None, name: str) -> Row:
-    bodies = [content.get("value", "") for content in entry.get("content", ())]
-    summary = entry.get("summary", "")
+    bodies = [content.get("value") or "" for content in entry.get("content", ())]
+    summary = entry.get("summary") or ""
     text = max([*bodies, summary], key=len)
     link = entry.get("link") or ""
     if entry.get("guidislink") and not link.startswith("http"):

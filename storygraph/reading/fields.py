@@ -33,7 +33,7 @@ NAMES = {
     "url": """url web_url link article_url story_url canonical_url permalink document_url document_identifier href
         source_url external_url lien enlace""",
     "clock": "time pub_time publish_time published_time publication_time time_published uhrzeit zeit heure hora",
-    "zone": "timezone tz",
+    "zone": "timezone tz pub_date_tz",
 }
 # APIs put the story itself inside one of these.
 _WRAPPER = re.compile(r"^(?:(?:fields|_source|data|attributes|node|article|story|doc|item|meta|metadata)\.)+")
@@ -76,6 +76,10 @@ def layout_of(columns: tuple[str, ...], options: ReadOptions) -> Layout:
     calendar = tuple(column for unit in ("year", "month", "day") for column in _ranked(plain, {unit: 0})[:1])
     found["date"] = _date_columns(found["date"], found["clock"], plain, has_calendar=len(calendar) == 3)
 
+    if own := is_own(plain):  # its other columns are metadata, whatever they are called
+        found = {part: tuple(c for c in held if c == part.replace("date", "published")) for part, held in found.items()}
+        calendar = ()
+
     absent = []
     for part in ("id", "title", "text", "date", "source", "url"):
         if name := getattr(options, part):
@@ -90,7 +94,7 @@ def layout_of(columns: tuple[str, ...], options: ReadOptions) -> Layout:
         text_or_label=tuple(c for c in found["text"] if plain[c] in ("story", "article") and not options.text),
         calendar=calendar if len(calendar) == 3 and not options.date else (),
         absent=tuple(absent),
-        own=is_own(plain),
+        own=own,
     )
 
 

@@ -46,8 +46,13 @@ def read_stream(
     try:
         yield from stories_from(reader.rows(stream, name, options), name, options)
     except UnicodeError as fault:
-        encoding = getattr(fault, "encoding", options.encoding)
-        raise InputError(f"{name} is not {encoding} throughout. Name its encoding, as in --encoding cp1252.") from None
+        near = ""
+        if isinstance(fault, UnicodeDecodeError):
+            near = f" near {fault.object[max(0, fault.start - 30) : fault.end + 10].decode(errors='replace')!r}"
+        raise InputError(
+            f"{name} is not valid {getattr(fault, 'encoding', options.encoding)}{near}. "
+            "Mend that, or name the encoding, as in --encoding cp1252."
+        ) from None
 
 
 def among_others(found: Iterator[Story | Skipped], name: str, depth: int = 0) -> Iterator[Story | Skipped]:

@@ -6,16 +6,22 @@ from storygraph.reading.dates import is_date
 from storygraph.reading.values import Row, Rows
 
 _END = re.compile(r"(?m)^[ \t]*End of Document[ \t]*$")
+_COVER = re.compile(r"(?ms)^Job Number:.*^Documents? \(\d+\)")  # a file of its own if each story has one
 _LABEL = re.compile(r"([A-Z][\w -]{1,24}):\s*(.*)")
 _AFTER_THE_TEXT = re.compile(r"Load-Date:|(Classification|Graphic)$")
 
 
 def recognises(text: str) -> bool:
-    return "End of Document" in text and bool(_END.search(text) and re.search(r"(?m)^\s*(Body$|Load-Date:)", text))
+    is_closed = "End of Document" in text and re.search(r"(?m)^[ \t]*Body$", text)
+    return bool(is_closed or "\nLoad-Date:" in text or _COVER.search(text[:2000]))
 
 
 def rows(text: str) -> Rows:
-    for number, document in enumerate(_END.split(text), 1):
+    # Where the closing line is translated, a document ends with its load date.
+    documents = _END.split(text) if _END.search(text) else re.split(r"(?m)^Load-Date:.*", text)[:-1]
+    if not documents and re.search(r"(?m)^Body$", text):
+        documents = [text]
+    for number, document in enumerate(documents, 1):
         if lines := [line.strip() for line in document.split("\n") if line.strip()]:
             yield f"document {number}", _story(lines)
 
@@ -41,5 +47,5 @@ def _story(lines: list[str]) -> Row | ValueError:
 
 def _date_in(line: str) -> str | None:
     """The date of `March 4, 2024 Monday, Late Edition`."""
-    pieces = line.split(",")[:6]
+    pieces = line.removesuffix("Correction Appended").split(",")[:6]
     return next(filter(is_date, (",".join(pieces[:kept]) for kept in range(len(pieces), 0, -1))), None)

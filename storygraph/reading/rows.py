@@ -1,9 +1,9 @@
 """Rows to stories: the one path that every format goes through."""
 
-import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from storygraph.errors import InputError
 from storygraph.model.story import Story
@@ -12,7 +12,7 @@ from storygraph.reading.dating import Dating
 from storygraph.reading.fields import Layout, is_own, layout_of
 from storygraph.reading.markup import plain_text
 from storygraph.reading.options import ReadOptions, Skipped
-from storygraph.reading.values import Row, Rows, flatten, json_value, take
+from storygraph.reading.values import Row, Rows, flatten, take
 
 # A file is judged as a whole before its stories are let go. Only one this long, with no doubtful date, is streamed.
 HELD_BACK = 10_000
@@ -42,7 +42,7 @@ def stories_from(rows: Rows, name: str, options: ReadOptions) -> Iterator[Story 
             held.clear()
     file.require_columns()
     file.dating.settle(name)
-    file.mention_unused_dates(held)
+    file.mention_unused_columns(held)
     yield from held
 
 
@@ -80,6 +80,8 @@ class _File:
         if not layout.own:
             _tidy(story)
         if not (story.title or story.text or story.id or story.url):
+            if column := _column_of_prose(row):
+                raise ValueError(f"no title or text; if {column!r} is the text, name it with --text-column")
             raise _Nothing("no title or text" if any(row.values()) or story.source else "blank row")
 
         self.dating.date(story, row, layout)
@@ -102,17 +104,22 @@ class _File:
                 "Name one with --title-column or --text-column."
             )
 
-    def mention_unused_dates(self, found: list[Story | Skipped]) -> None:
-        if any(layout.date or layout.calendar for layout in self._layouts.values()):
-            return
-        first = next((story for story in found if isinstance(story, Story)), Story())
-        for column, value in first.meta.items():
-            if re.search(r"\d[-/.]\d\d?[-/.]\d|\d:\d\d|[a-z,] \d{4}$|^1\d{9}(\d{3})?$", str(value)[:40]):
-                logging.getLogger("storygraph").warning(
-                    f"The stories in {self._name} are undated. If {column!r} says when they were published, "
-                    "name it with --date-column."
-                )
-                return
+    def mention_unused_columns(self, found: list[Story | Skipped]) -> None:
+        layouts, warn = self._layouts.values(), logging.getLogger("storygraph").warning
+        first = next((story.meta for story in found if isinstance(story, Story)), {})
+        if not any(layout.text for layout in layouts) and (column := _column_of_prose(first)):
+            warn(f"Only titles were read from {self._name}. If {column!r} is the text, name it with --text-column.")
+        if not any(layout.date or layout.calendar for layout in layouts) and (column := _column_of_dates(first)):
+            warn(f"The stories in {self._name} are undated. If {column!r} is the date, name it with --date-column.")
+
+
+def _column_of_prose(row: Row) -> str | None:
+    return next((column for column, value in row.items() if isinstance(value, str) and value.count(" ") >= 15), None)
+
+
+def _column_of_dates(row: Row) -> str | None:
+    looks = r"\d[-/.]\d\d?[-/.]\d|\d:\d\d|[a-z,] \d{4}$|^1\d{9}(\d{3})?$"
+    return next((column for column, value in row.items() if re.search(looks, str(value)[:40])), None)
 
 
 def _tidy(story: Story) -> None:
@@ -131,11 +138,19 @@ def _tidy(story: Story) -> None:
 def _restore(story: Story) -> None:
     """Finish a story that storygraph exported. Its analysis belongs to the store that it came from."""
     story.day_only = story.published is not None and (story.meta.get("precision") == "day" or story.day_only)
-    meta = story.meta.pop("meta", {})
-    if isinstance(meta, str):  # from a CSV
-        meta = json_value(json.loads(meta))
     others = {key: value for key, value in story.meta.items() if key not in _ANALYSIS}
-    story.meta = {**others, **(meta if isinstance(meta, dict) else {"meta": meta})}
+    if isinstance(others.get("meta"), dict):
+        meta = others.pop("meta")
+        story.meta = others | meta
+        return
+    # A CSV export marks what a spreadsheet would take for a formula, and metadata that is named like its own columns.
+    story.id, story.title, story.text = map(_unguarded, (story.id, story.title, story.text))
+    story.source = story.source and _unguarded(story.source)
+    story.meta = {_unguarded(key).removeprefix("meta."): _unguarded(value) for key, value in others.items()}
+
+
+def _unguarded(value: Any) -> Any:
+    return re.sub(r"\A'(?=\s*[-=+@＝＋－＠])", "", value) if isinstance(value, str) else value
 
 
 def _listed(columns: Iterable[str]) -> str:

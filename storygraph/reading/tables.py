@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import Any
 
 from storygraph.reading.fields import layout_of
@@ -23,28 +23,45 @@ def header_score(cells: Sequence[Any], options: ReadOptions) -> int:
     return sum(map(bool, parts)) if layout.holds_stories else 0
 
 
+def find_header(top: Sequence[Sequence[Any]], options: ReadOptions) -> tuple[int, int]:
+    """Which of a table's first rows is its header, and that row's score."""
+    ranked, widest = [], 0
+    for at, cells in enumerate(top):
+        score, width = header_score(cells, options), sum(map(bool, cells))
+        if score == 1 and 1 < widest >= width:
+            score = 0  # a cell of data that happens to say "article"
+        ranked.append((score, min(width, 2), -at))
+        widest = max(widest, width)
+    score, _, place = max(ranked, default=(0, 0, 0))
+    return -place, score
+
+
 def table_rows(grid: Iterable[tuple[int | str, Sequence[Any] | ValueError]], options: ReadOptions) -> Rows:
     """Find the header, and name the cells of each row below it."""
-    lines = iter(grid)
+    lines = dropwhile(lambda line: not isinstance(line[1], ValueError) and not any(line[1]), grid)
     top = list(islice(lines, HEADER_WITHIN))
-    filled = [(at, cells) for at, (_, cells) in enumerate(top) if not isinstance(cells, ValueError) and any(cells)]
-    if not filled:
+    readable = [() if isinstance(cells, ValueError) else cells for _, cells in top]
+    if not any(readable):
         yield from ((place, cells) for place, cells in top if isinstance(cells, ValueError))
         return
-    start, header = max(filled, key=lambda found: (header_score(found[1], options), sum(map(bool, found[1])) > 1))
+    start, score = find_header(readable, options)
+    header = readable[start]
     columns = _distinct(header)
-    if not header_score(header, options):
+    if not score:
         yield top[start][0], dict.fromkeys(columns)  # so that the refusal lists them even if no row follows
+    damaged = False  # until a whole row comes, short ones are the remains of the row that could not be read
     for place, cells in chain(top[start + 1 :], lines):
         if isinstance(cells, ValueError):
+            damaged = True
             yield place, cells
-        elif any(str(cell).strip() for cell in cells[len(columns) :]):
-            yield place, ValueError(f"{len(cells)} cells under {len(columns)} headings; is a quote missing?")
         elif (not any(cells) and 0 not in cells) or cells == header or _is_footer(cells):
             yield place, {}
+        elif any(str(cell).strip() for cell in cells[len(columns) :]) or (damaged and len(cells) < len(columns)):
+            yield place, ValueError(f"{len(columns)} headings, but cells for {len(cells)}; is a quote missing?")
         elif len(cells) == 1 < len(columns) and " " in cells[0].strip() and not header_score(columns[:1], options):
             yield place, ValueError("a line of text outside the columns; is a quote missing?")
         else:
+            damaged = False
             yield place, dict(zip(columns, cells))
 
 

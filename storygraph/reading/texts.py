@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 from typing import IO
 
+from storygraph.errors import InputError
 from storygraph.reading import nexis, proquest
 from storygraph.reading.dates import is_date
 from storygraph.reading.options import ReadOptions
@@ -22,6 +23,8 @@ def rows_in_text(text: str, name: str) -> Rows:
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").strip("\ufeff \t\n")
     if nexis.recognises(text):
         return nexis.rows(text)
+    if re.search(r"(?m)^ *\d+ of \d+ DOCUMENTS$", text):
+        raise InputError(f"{name} is in LexisNexis's former layout, which cannot be read. Export it from Nexis Uni.")
     if proquest.recognises(text):
         return proquest.rows(text)
     return iter([("", _story(text, PurePath(name)))])

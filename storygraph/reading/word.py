@@ -1,12 +1,12 @@
 """Word files: a Nexis Uni export, or one story."""
 
 import zipfile
-import zlib
 from typing import IO
 
 from lxml import etree
 
 from storygraph.errors import InputError
+from storygraph.reading.archives import DAMAGE
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.texts import rows_in_text
 from storygraph.reading.values import Rows
@@ -19,7 +19,7 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
         with zipfile.ZipFile(stream) as archive:
             parser = etree.XMLParser(resolve_entities=False, no_network=True)
             document = etree.fromstring(archive.read("word/document.xml"), parser)
-    except (KeyError, zlib.error, zipfile.BadZipFile, etree.XMLSyntaxError):
+    except (*DAMAGE, KeyError, RuntimeError, etree.XMLSyntaxError):
         raise InputError(f"{name} is not a Word file, or is damaged.") from None
     paragraphs = (
         "".join(

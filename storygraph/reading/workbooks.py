@@ -2,17 +2,18 @@
 
 import re
 import zipfile
-import zlib
 from datetime import date
+from itertools import islice
 from typing import IO, Any
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from storygraph.errors import InputError
 from storygraph.reading import limits
+from storygraph.reading.archives import DAMAGE
 from storygraph.reading.native import damage_explained
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.tables import HEADER_WITHIN, header_score, table_rows
+from storygraph.reading.tables import HEADER_WITHIN, find_header, table_rows
 from storygraph.reading.values import Rows, json_value
 
 
@@ -20,7 +21,7 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
     _require_modest_size(stream, name)
     with damage_explained(name, "a workbook"), CalamineWorkbook.from_filelike(stream) as book:
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in visible}
+        sheets = {title: _cells(book, title) for title in visible}
 
     scores = {title: _score(grid, options) for title, grid in sheets.items()}
     # A cover sheet may well have one cell that says "Title" or "Description".
@@ -32,8 +33,21 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
             yield from table_rows(zip(places, map(json_value, grid)), options)
 
 
+def _cells(book: CalamineWorkbook, title: str) -> list[list[Any]]:
+    """A cell that is merged downwards, as a date over that day's stories may be, counts for each of its rows."""
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+    grid = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        for row in grid[top + 1 : bottom + 1]:
+            row[left : left + 1] = grid[top][left : left + 1]
+    return grid
+
+
 def _score(grid: list[list[Any]], options: ReadOptions) -> int:
-    return max((header_score(cells, options) for cells in grid[:HEADER_WITHIN]), default=0)
+    return find_header(list(islice(filter(any, grid), HEADER_WITHIN)), options)[1]
 
 
 def _require_modest_size(stream: IO[bytes], name: str) -> None:
@@ -43,7 +57,7 @@ def _require_modest_size(stream: IO[bytes], name: str) -> None:
             with zipfile.ZipFile(stream) as archive:
                 sheets = [path for path in archive.namelist() if path.startswith("xl/worksheets/")]
                 heads = [archive.open(path).read(4096) for path in sheets]
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        except (*DAMAGE, RuntimeError):
             raise InputError(f"{name} is damaged or incomplete.") from None
         for letters, height in re.findall(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', b"".join(heads)):
             width = sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))

@@ -10,7 +10,7 @@ from zlib import crc32
 from storygraph.model.story import Story
 from storygraph.reading.addresses import address_key, spellings, without_tracking
 from storygraph.store.protocol import Store
-from storygraph.workspace.versions import merged, oldest_first, related, same_story
+from storygraph.workspace.versions import dates_agree, merged, oldest_first, related, same_story
 
 _CROWD = 3  # this many unrelated stories at one address show that it is a login or section page
 
@@ -20,6 +20,7 @@ class Settled:
     added: list[Story]
     revised: list[Story]
     known: int  # rows that were already there, in the store or earlier in the batch
+    disputed: int  # rows whose date contradicts the one that their story keeps
 
 
 def settle(batch: Sequence[Story], store: Store) -> Settled:
@@ -31,13 +32,14 @@ def settle(batch: Sequence[Story], store: Store) -> Settled:
     stored.update((story.id, story) for story in at_address)
     id_at = {address_key(story.url): story.id for story in at_address}
 
-    held = dict(stored)
+    held, disputed = dict(stored), 0
     for row in _contested_in_order(rows):
         name = id_at.get(row.key) if row.key else None
         if name is None:
             name = _place(row, held, stored, store) if row.id in held or row.spare_id in held else row.id
         if name in held:
             held[name] = merged(held[name], row.story)
+            disputed += name in stored and not dates_agree(held[name], row.story)
         else:
             held[name] = row.story if row.story.id == name else replace(row.story, id=name)
         if row.key and held[name].url:
@@ -45,7 +47,7 @@ def settle(batch: Sequence[Story], store: Store) -> Settled:
 
     added = [story for name, story in held.items() if name not in stored]
     revised = [held[name] for name, story in stored.items() if held[name] != story]
-    return Settled(added, revised, len(batch) - len(added) - len(revised))
+    return Settled(added, revised, len(batch) - len(added) - len(revised), disputed)
 
 
 def stories_named(names: Sequence[str], store: Store) -> dict[str, Story]:

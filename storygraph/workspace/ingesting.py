@@ -76,6 +76,7 @@ class Ingesting(Session):
             header = in_language(snapshot.header, language)
             number = result.number or max((ingest.number for ingest in header.ingests), default=0) + 1
             indexer: Indexer | None = None
+            disputed = 0
             while batch:
                 for story in batch:
                     story.ingest = number
@@ -87,8 +88,14 @@ class Ingesting(Session):
                 result.added += len(settled.added)
                 result.revised += len(settled.revised)
                 result.known += settled.known
+                disputed += settled.disputed
                 progress("Reading stories", result.added + result.revised + result.known, None)
                 batch = next(batches, [])
+            if disputed:
+                log.warning(
+                    f"Rows that give a stored story another date: {disputed:,}. The more precise date was kept, or "
+                    "else the earlier. To correct a date, `storygraph remove` the story and ingest it again."
+                )
             if indexer:
                 corpus = indexer.finish()
                 added = corpus.ingests == number

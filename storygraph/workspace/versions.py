@@ -19,7 +19,7 @@ def same_story(old: Story, new: Story) -> bool:
     old_key, new_key = address_key(old.url), address_key(new.url)
     if old_key and new_key:
         return old_key == new_key
-    if not _dates_agree(old, new) or (old.source and new.source and old.source != new.source):
+    if not dates_agree(old, new) or (old.source and new.source and old.source != new.source):
         return False
     if (old.title, old.text) == (new.title, new.text) or _checksum(new) in old.meta.get(SUPERSEDED, ()):
         return True
@@ -95,7 +95,7 @@ def _date_rank(story: Story) -> tuple[int, float]:
     return 2 if story.day_only else int(story.published.time() == time()), story.published.timestamp()
 
 
-def _dates_agree(old: Story, new: Story) -> bool:
+def dates_agree(old: Story, new: Story) -> bool:
     if old.published is None or new.published is None or old.published == new.published:
         return True
     if old.day_only == new.day_only:

@@ -12,7 +12,7 @@ from storygraph.errors import InputError
 
 PARAGRAPHS = [
     "The harbour master closed the lake port on Monday after gusts tore two ferries from their moorings overnight.",
-    "Crews spent the morning towing the boats back, and the timetable is unlikely to resume before the end of the week.",
+    "Crews spent the morning towing the boats back, and the timetable will not resume before the end of the week.",
     "Commuters from the eastern shore were sent to the railway, which added carriages to every morning train it runs.",
 ]
 
@@ -125,6 +125,10 @@ def test_nexis_uni():
         stories = stories_in(content, name)
         assert gist(stories) == EXPECTED
         assert (stories[0].source, stories[0].meta["length"]) == ("Lake Post", "9 words")
+
+
+def test_the_list_that_nexis_packs_beside_single_documents_is_no_story():
+    assert stories_in(word_file("Job Number: 42", "Documents (2)", "1. A storm", "2. A strike")) == []
 
 
 def test_proquest():

@@ -87,15 +87,16 @@ def test_placeholders_and_cut_off_marks():
     assert (story.text, skipped.cause, skipped.error) == ("It began…", "placeholder", False)
 
 
-def test_an_export_of_storygraphs_own_comes_back_whole(graph, tmp_path):
-    graph.ingest(
-        [{**ROWS[0], "event": "storm", "tags": ["a"]}, {"text": "Use &amp;amp;amp; here", "date": "2024-03-04"}]
-    )
+@pytest.mark.parametrize("name", ["back.jsonl", "back.csv"])
+def test_an_export_of_storygraphs_own_comes_back_whole(graph, tmp_path, name):
+    odd = {"title": "=1+1", "text": "Write &amp;amp;amp; here", "date": "2024-03-04", "headline": "Another"}
+    graph.ingest([{**ROWS[0], "event": "storm"}, odd])
     graph.detect()
-    before = graph.stories()
-    after = stories_in(as_lines([story.as_json() for story in before]))
+    graph.export(tmp_path / name)
+    before, after = graph.stories(), stories_in((tmp_path / name).read_bytes(), name)
     for field in ("id", "title", "text", "published", "day_only", "meta"):
         assert [getattr(story, field) for story in after] == [getattr(story, field) for story in before]
+    assert graph.ingest(tmp_path / name).known == 2
 
 
 @pytest.mark.parametrize(

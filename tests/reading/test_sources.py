@@ -10,8 +10,6 @@ import zipfile
 
 import openpyxl
 import pytest
-from arro3.core import Array, DataType, Table
-from arro3.io import write_parquet
 from reading_helpers import EXPECTED, ROWS, as_csv, as_lines, as_rss, found_in, gist, serving, stories_in
 
 from storygraph.errors import InputError
@@ -85,9 +83,8 @@ def test_damaged_files_give_a_message_and_never_a_crash():
     for row in (ROWS[0].keys(), ROWS[0].values()):
         book.active.append(list(row))
     book.save(workbook := io.BytesIO())
-    write_parquet(Table.from_pydict({"title": Array(["A", "B"], DataType.string())}), parquet := io.BytesIO())
     texts = [write(ROWS).encode() for write in (as_csv, as_lines, as_rss)]
-    samples = [*texts, gzip.compress(texts[0]), zipped({"a.jsonl": texts[1]}), workbook.getvalue(), parquet.getvalue()]
+    samples = [*texts, gzip.compress(texts[0]), zipped({"a.jsonl": texts[1]}), workbook.getvalue()]
     chance, refused = random.Random(3), 0
     for sample in samples * 100:
         data = bytearray(sample[: chance.randrange(len(sample))] if chance.random() < 0.3 else sample)
@@ -99,7 +96,7 @@ def test_damaged_files_give_a_message_and_never_a_crash():
             refused += 1
         else:
             assert all(b"\0" not in (story.id + story.title + story.text).encode() for story in stories)
-    assert 0 < refused < 700
+    assert 0 < refused < 600
 
 
 def test_a_feed_address_with_a_redirect_and_compression():

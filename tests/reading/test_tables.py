@@ -68,6 +68,11 @@ def test_a_stray_quote_costs_one_line():
     assert [(item.where, item.error) for item in skipped] == [("export, line 3", True), ("export, line 5", True)]
 
 
+def test_the_remains_of_a_broken_row_are_no_stories():
+    stories, skipped = found_in('title,text\nA,"He said "no"\nand left\nfor good"\nB,two\n', "a.csv")
+    assert [story.title for story in stories] == ["B"] and all(item.error for item in skipped)
+
+
 def test_other_ways_of_quoting():
     assert stories_in('title\ttext\n"No" say voters\tIt is 5" long\n')[0].title == '"No" say voters'
     assert stories_in('title,text\nA,"They said \\"no\\" twice"\n')[0].text == 'They said "no" twice'
@@ -76,12 +81,32 @@ def test_other_ways_of_quoting():
 def test_unknown_columns_are_listed_and_can_be_named():
     text = "Kop;Bericht;Wanneer;Rubriek\nBrug dicht;De brug is dicht.;2024-03-04;verkeer\n"
     for name in ("a.csv", "standard input"):
-        with pytest.raises(InputError, match="Kop, Bericht, Wanneer, Rubriek.*--title-column"):
+        with pytest.raises(InputError, match=r"Kop, Bericht, Wanneer, Rubriek.*--title-column"):
             stories_in(text, name)
     (story,) = stories_in(text, "a.csv", title="kop", text="Bericht", date="Wanneer")
     assert (story.title, story.day_only, story.meta) == ("Brug dicht", True, {"Rubriek": "verkeer"})
     with pytest.raises(InputError, match="no column 'Datum'"):
         stories_in(text, "a.csv", title="Kop", date="Datum")
+
+
+def test_a_cell_of_data_is_not_taken_for_the_header():
+    with pytest.raises(InputError, match="Kop, Soort"):
+        stories_in("Kop,Soort\nBrug dicht,article\nTram rijdt,column\n", "a.csv")
+
+
+def test_a_text_in_an_unknown_column_is_pointed_out(caplog):
+    _, (skipped,) = found_in(as_csv([{"title": title, "Bericht": "woord " * 20} for title in ("A", "")]))
+    assert "'Bericht'" in caplog.text and skipped.error
+
+
+def test_one_column_of_headlines_needs_no_quotes():
+    titles = ["Gale shuts port, boats stay in", '"No" say voters']
+    assert [story.title for story in stories_in("\n".join(["headline", *titles]), "a.csv")] == titles
+
+
+def test_one_bad_byte_is_pointed_out_and_garbles_nothing():
+    with pytest.raises(InputError, match=r"near .*Bad caf"):
+        stories_in(as_csv(ROWS * 50).encode() + b"Bad caf\xe9,x,\n", "a.csv")
 
 
 def test_labels_are_metadata():
@@ -112,6 +137,13 @@ def test_a_workbook_with_a_cover_sheet_and_two_sheets_of_stories():
     ]
 
 
+def test_a_merged_date_counts_for_each_of_its_rows():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Sheet=[["date", "title"], [date(2024, 3, 4), "A"], [None, "B"]])))
+    book.active.merge_cells("A2:A3")
+    book.save(content := io.BytesIO())
+    assert [story.published.day for story in stories_in(content.getvalue())] == [4, 4]
+
+
 def test_dates_that_excel_may_have_swapped_are_refused():
     content = workbook(Sheet=[["title", "date"], ["A", date(2024, 4, 3)], ["B", "25/03/2024"]])
     with pytest.raises(InputError, match="swapped"):
@@ -134,6 +166,8 @@ def test_parquet_timestamps(unit, zone):
     write_parquet(Table.from_pydict(columns), content := io.BytesIO())
     stories = stories_in(content.getvalue())
     assert gist(stories) == EXPECTED and stories[0].meta == {}
+    with pytest.raises(InputError, match="incomplete"):
+        stories_in(content.getvalue()[:-9])
 
 
 def test_dataframe_rows():

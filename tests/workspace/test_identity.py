@@ -49,6 +49,12 @@ def test_an_excerpt_is_no_correction(graph, excerpt):
     assert counts(graph.ingest({**GALE, "text": excerpt})) == (0, 0, 1)
 
 
+def test_a_later_date_is_pointed_out_and_not_taken(graph, caplog):
+    graph.ingest(GALE)
+    assert counts(graph.ingest({**GALE, "date": "2024-03-09T10:00Z"})) == (0, 0, 1)
+    assert graph.stories()[0].published.day == 4 and "another date: 1" in caplog.text
+
+
 def test_colliding_row_numbers_lose_nothing(graph):
     first, second = ({"id": 1, **row} for row in OTHERS[:2])
     graph.ingest(first)

@@ -13,7 +13,7 @@ from reading_helpers import as_csv, as_lines, as_rss, serving
 
 import storygraph
 from storygraph.reading import following
-from storygraph.workspace import watching
+from storygraph.workspace import Workspace, watching
 
 PATIENCE = 120  # seconds; only a failing test waits this long
 GALE, STRIKE, TRAM = (
@@ -151,8 +151,8 @@ def test_a_half_written_row_waits_for_its_end(tmp_path, inbox, caplog, monkeypat
 
 
 def test_a_busy_store_is_waited_for(graph, inbox, caplog, monkeypatch):
-    writing = storygraph.Workspace.writing
-    monkeypatch.setattr(storygraph.Workspace, "writing", lambda self: writing(self, wait=0.05))
+    writing = Workspace.writing
+    monkeypatch.setattr(Workspace, "writing", lambda self: writing(self, wait=0.05))
     monkeypatch.setattr(watching, "RETRY_SECONDS", 0.02)
     with watcher(graph.store.address, inbox) as next_title:
         with graph.store.writing():
