@@ -20,12 +20,12 @@ def story_vectors(counts: csr_array, df: np.ndarray, stories: int) -> csr_array:
 
 
 def subject_vectors(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
-    """What stories are about, as unit rows: tf·idf that favours the lead, where a name counts even if it is common."""
+    """What stories are about, as unit rows: tf·idf that favours the lead, where even a common name counts."""
     counts, emphasis = analysis.counts[rows], analysis.emphasis[rows].data
-    rarity = np.log((len(corpus) + 1) / (analysis.df[counts.indices] + 0.5)) + (emphasis >= NAME)
-    prominence = 1 + 2 / (1 + (emphasis & PLACE) / 4)
-    weights = np.log1p(counts.data, dtype=float) * rarity * prominence * corpus.is_word[counts.indices]
-    return unit_rows(with_data(counts, weights))
+    rarity = np.log((len(corpus) + 1) / (analysis.df[counts.indices] + 0.5))
+    earliness = 1 / (1 + (emphasis & PLACE) / 4)
+    weights = np.log1p(counts.data, dtype=float) * (rarity + (emphasis >= NAME)) * (1 + 2 * earliness)
+    return unit_rows(with_data(counts, weights * corpus.is_word[counts.indices]))
 
 
 def soergel(vectors: csr_array, one: csr_array) -> np.ndarray:

@@ -12,8 +12,8 @@ from storygraph.model.corpus import Corpus
 from storygraph.model.sparse import with_data
 
 MARGIN = 3000  # stories looked at before the start and after the goal
-SHORTLIST = 100  # stories weighed properly to find an end's nearest
-NEAREST = 20  # stories that fill out an end into its storyline
+SHORTLIST = 150  # stories weighed properly to find an end's nearest
+NEAREST = (20, 40)  # stories that fill out an end into its storyline, in a first round and a second
 POOL = 1200
 WITNESSES = 400
 FIGURES, TABLE_TERMS = 0.3, 15  # a story of this many terms, with this share of them numbers, is a table
@@ -77,12 +77,13 @@ class _Scan:
 
 def _storyline(corpus: Corpus, analysis: Analysis, scan: _Scan, end: int) -> np.ndarray:
     """A story blended with those most like it, which brings out its subject and drowns its incidental words."""
-    own = subject_vectors(corpus, analysis, np.array([end])).toarray()[0]
-    rows = scan.rows[_best(scan(own), SHORTLIST)]
-    vectors = subject_vectors(corpus, analysis, rows[rows != end])
-    similarity = vectors @ own
-    nearest = _best(similarity, NEAREST)
-    blend = own * 2 * similarity.max(initial=1e-9) + similarity[nearest] @ vectors[nearest]
+    blend = own = subject_vectors(corpus, analysis, np.array([end])).toarray()[0]
+    for count in NEAREST:
+        rows = scan.rows[_best(scan(blend), SHORTLIST)]
+        vectors = subject_vectors(corpus, analysis, rows[rows != end])
+        similarity = vectors @ blend
+        nearest = _best(similarity, count)
+        blend = own * 2 * similarity.max(initial=1e-9) + similarity[nearest] @ vectors[nearest]
     return blend / (np.sqrt(np.square(blend).sum()) or 1)
 
 

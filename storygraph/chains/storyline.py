@@ -20,18 +20,19 @@ RELEVANT = 0.42  # the least `Neighbourhood.relevance` of a step
 SLICES = 12  # parts of the span, each of which keeps some candidates
 
 # Cosines between subject vectors.
-BRIDGE, FIRM_BRIDGE = 0.18, 0.26  # under the first, the storylines do not meet; under the second, no link may be weak
-FAINT, WEAK, SOUND, ALIKE = 0.06, 0.12, 0.17, 0.5  # a link is impossible, is marked, costs nothing, says nothing new
+BRIDGE, FIRM_BRIDGE = 0.2, 0.26  # under the first, the storylines do not meet; under the second, no link may be weak
+FAINT, WEAK, SOUND = 0.06, 0.12, 0.17  # a link is impossible under the first, marked under the next, free over the last
+ALIKE, SAME = 0.45, 0.85  # a story says little that another does not; or nothing
 
 UNUSED_STEP = 3.5
-REPEATED_EVENT = 4.0
+REPEATED_EVENT = 4.0  # times its brevity: an event that runs for weeks has developments of its own
 SHUNNED_EVENT = 1.5  # for each other chain that has used it
+ECHO = 4.0  # times how much more than ALIKE a story is to a better one
 SAME_DAY = 8.0
 GAP = 8.0  # times the square of a link's share of the span
 CROWDING, CROWDED = 0.7, 0.02  # for a link much shorter than this share of the span
 SWERVE = 8.0  # times the square of a link's share of the way from one storyline to the other
 WEAKNESS = 3.0
-SAMENESS = 4.0
 NO_CONCEPT = 1.0
 
 State = tuple[int, int]  # a candidate, and how many middle steps are still free
@@ -52,22 +53,25 @@ class Route:
         self.rows = near.rows[places]
         self._event_of = archive.analysis.event
         self.events = self._event_of[self.rows]
-        repeats = ~_leading(self.events[1:-1], worth, 1)
-        self.steps = np.pad(worth.max(initial=-np.inf) - worth + REPEATED_EVENT * repeats, 1)
+        similarity = (near.vectors[places] @ near.vectors[places].T).toarray()
+        self.shortfalls = _shortfalls(worth, similarity)
+        self.runners_up = np.pad(~_leading(self.events[1:-1], worth, 1), 1)  # their event has a better story
+        self.brevity = _brevity(archive, self.events)
         self.progress = progress[places]
         gaps = np.abs(self.progress - self.progress[:, None])
         self.links = (
             GAP * gaps**2 + CROWDING * np.exp(-gaps / CROWDED) + SAME_DAY * (days[places] == days[places, None])
         )
-        self.links += _link_costs(archive, near, places, max_distance)
+        self.links += _link_costs(archive, near, places, similarity, max_distance)
 
     def best(self, middles: int, exactly: bool, shunned: list[int], taken: list[int]) -> list[int] | None:
         """The rows of the cheapest chain with up to this many middle steps; if `exactly`, as many as there can be.
 
         Other chains have used the `shunned` events, once for each mention, and this one has `taken` these rows.
         """
-        steps = self.steps + SHUNNED_EVENT * (self.events[:, None] == np.array(shunned, int)).sum(axis=1)
-        steps += REPEATED_EVENT * np.isin(self.events, self._event_of[taken])
+        repeats = self.runners_up | np.isin(self.events, self._event_of[taken])
+        uses = (self.events[:, None] == np.array(shunned, int)).sum(axis=1)
+        steps = self.shortfalls + REPEATED_EVENT * self.brevity * repeats + SHUNNED_EVENT * uses
         steps[np.isin(self.rows, taken)] = np.inf
         unused = 1000.0 if exactly else UNUSED_STEP
         last = len(self.rows) - 1
@@ -104,23 +108,42 @@ def _candidates(
     return places[kept], worth[kept]
 
 
-def _link_costs(archive: Archive, near: Neighbourhood, places: np.ndarray, max_distance: float | None) -> np.ndarray:
+def _shortfalls(worth: np.ndarray, similarity: np.ndarray) -> np.ndarray:
+    """What each candidate costs as a step: more if it echoes an end or a more significant story."""
+    rank = np.pad(1 + np.argsort(np.argsort(-worth, kind="stable")), 1)
+    echo = (similarity * (rank < rank[:, None])).max(axis=1)
+    costs = np.pad(worth.max(initial=-np.inf) - worth, 1) + ECHO * np.maximum(echo - ALIKE, 0)
+    return np.where(echo < SAME, costs, np.inf)
+
+
+def _link_costs(
+    archive: Archive, near: Neighbourhood, places: np.ndarray, similarity: np.ndarray, max_distance: float | None
+) -> np.ndarray:
     """What the two stories' words add to the cost of each link. It is infinite where there can be no link."""
     corpus, analysis = archive.corpus, archive.analysis
-    rows, vectors = near.rows[places], near.vectors[places]
-    similarity = (vectors @ vectors.T).toarray()
+    rows = near.rows[places]
     terms = terms_in_concepts(corpus, analysis.lattice, rows)
     way = near.to_goal[places] / np.maximum(near.from_start + near.to_goal, 1e-9)[places]
     costs = (
         SWERVE * (way - way[:, None]) ** 2
         + WEAKNESS * np.log(SOUND / np.clip(similarity, 1e-9, SOUND)) ** 2
-        + SAMENESS * np.maximum(similarity - ALIKE, 0)
         + NO_CONCEPT * ~(terms @ terms.T).toarray()
     )
     barred = np.tri(len(rows), dtype=bool) | (similarity < (FAINT if near.bridge >= FIRM_BRIDGE else WEAK))
     if max_distance is not None:
         barred |= soergel_table(story_vectors(analysis.counts[rows], analysis.df, len(corpus))) > max_distance
     return np.where(barred, np.inf, costs)
+
+
+def _brevity(archive: Archive, events: np.ndarray) -> np.ndarray:
+    """For each event, the share of its stories that came out in its busiest two days."""
+    rows = np.flatnonzero(np.isin(archive.analysis.event, events))
+    numbers, times = archive.analysis.event[rows], np.nan_to_num(archive.corpus.times[rows])
+    shares = {}
+    for event in set(events.tolist()):
+        own = np.sort(times[numbers == event])
+        shares[event] = (np.searchsorted(own, own + 2 * DAY) - np.arange(len(own))).max() / len(own)
+    return np.array([shares[event] for event in events.tolist()])
 
 
 def _leading(groups: np.ndarray, scores: np.ndarray, each: int, overall: int = 0) -> np.ndarray:
