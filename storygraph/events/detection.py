@@ -63,14 +63,18 @@ def _cluster(corpus: Corpus, analysis: Analysis, settings: Settings) -> None:
     originals = corpus.copy_of[copies]
     late = (analysis.event[originals] == PENDING) & (analysis.event[copies] != PENDING)
     for column in (analysis.event, analysis.novelty):
-        column[originals[late][::-1]] = column[copies[late][::-1]]  # reversed, so that the earliest copy has the last word
+        column[originals[late][::-1]] = column[
+            copies[late][::-1]
+        ]  # reversed, so that the earliest copy has the last word
 
     rows = np.flatnonzero((analysis.event == PENDING) & (corpus.copy_of < 0))
     if len(rows) and settings.scheme == "blend" and not settings.online:
         blend.cluster(corpus, analysis, rows, threshold(settings))
     elif len(rows):
         is_blend = settings.scheme == "blend"
-        closest = blend.closest_online(corpus, analysis) if is_blend else single_pass.closest_by(settings.scheme, analysis)
+        closest = (
+            blend.closest_online(corpus, analysis) if is_blend else single_pass.closest_by(settings.scheme, analysis)
+        )
         single_pass.cluster(analysis, rows, closest, threshold(settings), corpus.copy_of)
 
     pending = analysis.event[copies] == PENDING

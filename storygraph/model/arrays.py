@@ -35,4 +35,4 @@ def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 def rank_in_group(groups: np.ndarray) -> np.ndarray:
     """0, 1, 2, ... along each run of equal values."""
     index = np.arange(len(groups))
-    return index - np.maximum.accumulate(np.where(np.append(True, groups[1:] != groups[:-1]), index, 0))
+    return index - np.maximum.accumulate(np.where(np.diff(groups, prepend=groups[:1]) != 0, index, 0))

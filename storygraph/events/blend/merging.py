@@ -11,6 +11,8 @@ from storygraph.events.blend.signals import Groups, Signals, Weights, log_odds, 
 # Sure merges go first, so that doubtful ones are judged with whole groups as evidence. In log-odds above the bar.
 HEAD_STARTS = (3, 2.5, 2, 1.7, 1.4, 1.1, 0.8, 0.6, 0.4, 0.2, *[0] * 10)
 HOPELESS = 7  # a pair this far below the bar is not looked at again
+# What stays in the news week after week is a subject, not an event. This is a rule, so that no fit can undo it.
+EVENT_WEEKS, SPRAWL_COST = 5, 0.4
 
 # Told of each round: every story's group, the pairs just scored, and their signals and log-odds.
 Observer = Callable[[np.ndarray, np.ndarray, np.ndarray, Signals, np.ndarray], None]
@@ -34,12 +36,14 @@ def merge(
 ) -> Merged:
     """Group these ascending rows while the log-odds are above `bar`.
 
-    `neighbours` are places in `rows`, or -1. Rows with the same positive `known` start together, and two such
-    groups never merge.
+    Rows with the same positive `known` start together, and two such groups never merge.
     """
     group = np.unique(np.where(known > 0, -known, np.arange(len(rows))), return_inverse=True)[1]
-    around, linked = surroundings(similarities), neighbours >= 0
-    one, other, closest = group[np.nonzero(linked)[0]], group[neighbours[linked]], similarities[linked]
+    around = surroundings(profiles, rows, neighbours, similarities)
+    group_of = np.full(len(profiles.days) + 1, -1)  # the spare last place is where a neighbour of -1 looks
+    group_of[rows] = group
+    linked = group_of[neighbours] >= 0
+    one, other, closest = group[np.nonzero(linked)[0]], group_of[neighbours[linked]], similarities[linked]
     odds = np.full(len(one), np.nan)  # NaN until a pair is scored, and again when either group changes
     squares = np.full((group.max() + 1, 4), np.nan)
     for head_start in (*HEAD_STARTS, None):
@@ -52,7 +56,8 @@ def merge(
         chosen = stale & (one != other) & ~(is_known[one] & is_known[other])
         larger, smaller, nearest = _distinct_pairs(one[chosen], other[chosen], closest[chosen], groups.sizes)
         signals = pair_signals(profiles, groups, larger, smaller, nearest)
-        scored = log_odds(weights, signals)
+        sprawl = np.maximum(groups.weeks[larger] + groups.weeks[smaller] - EVENT_WEEKS, 0)
+        scored = log_odds(weights, signals) - SPRAWL_COST * sprawl
         if observe:
             observe(group, larger, smaller, signals, scored)
         hopeful = scored > bar - HOPELESS
@@ -80,7 +85,9 @@ def merge(
     return Merged(group, doubt)
 
 
-def _distinct_pairs(one: np.ndarray, other: np.ndarray, closest: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, ...]:
+def _distinct_pairs(
+    one: np.ndarray, other: np.ndarray, closest: np.ndarray, sizes: np.ndarray
+) -> tuple[np.ndarray, ...]:
     """Each pair once, as its larger group (or on a tie its first), its smaller group, and its greatest `closest`."""
     swap = (sizes[one] < sizes[other]) | ((sizes[one] == sizes[other]) & (one > other))
     pairs, which = np.unique(np.where(swap, other << 32 | one, one << 32 | other), return_inverse=True)
@@ -89,13 +96,14 @@ def _distinct_pairs(one: np.ndarray, other: np.ndarray, closest: np.ndarray, siz
     return pairs >> 32, pairs & 0xFFFFFFFF, best
 
 
-def _moves(larger: np.ndarray, smaller: np.ndarray, odds: np.ndarray, is_known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _moves(
+    larger: np.ndarray, smaller: np.ndarray, odds: np.ndarray, is_known: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Which groups move, and where to. A group moves along its best pair, if it is that pair's smaller or new side."""
-    swap = is_known[smaller]
-    stayer, mover = np.where(swap, smaller, larger), np.where(swap, larger, smaller)
     order = np.argsort(-odds, kind="stable")
-    groups, first = np.unique(np.column_stack([stayer, mover])[order], return_index=True)
-    moving = first % 2 == 1
-    movers, targets = groups[moving], stayer[order[first[moving] // 2]]
+    pairs = np.column_stack([larger, smaller])[order]
+    pairs = np.where(is_known[pairs[:, 1:]], pairs[:, ::-1], pairs)
+    best = np.unique(pairs, return_index=True)[1]
+    targets, movers = pairs[best[best % 2 == 1] // 2].T
     settled = ~np.isin(targets, movers)  # nobody follows a group that is itself moving
     return movers[settled], targets[settled]

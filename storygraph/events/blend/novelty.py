@@ -25,12 +25,16 @@ def nearest_earlier(
     return neighbours[best], similarities[best]
 
 
-def novelty_signals(profiles: Profiles, rows: np.ndarray, merged: Merged, similarities: np.ndarray, earlier: np.ndarray) -> Signals:
+def novelty_signals(
+    profiles: Profiles, rows: np.ndarray, merged: Merged, similarities: np.ndarray, earlier: np.ndarray
+) -> Signals:
     """`earlier` is from `nearest_earlier`. Similarities are also taken relative to what is usual around the story."""
     group, sizes = merged.group, np.bincount(merged.group)
     order, ends = np.argsort(group, kind="stable"), offsets(sizes)
     so_far, fit = np.empty((2, len(rows)))
-    so_far[order], fit[order] = _fits(profiles.starts, profiles.terms, profiles.values, profiles.vocabulary, rows[order], ends)
+    so_far[order], fit[order] = _fits(
+        profiles.starts, profiles.terms, profiles.values, profiles.vocabulary, rows[order], ends
+    )
     usual = (np.bincount(group, fit) / sizes)[group]
     doubt = np.zeros(len(rows))
     doubt[order[ends[:-1]]] = merged.doubt

@@ -15,10 +15,10 @@ def candidate_signals(profiles: Profiles, rows: np.ndarray) -> tuple[np.ndarray,
     # Each row has a group for itself and one for each candidate, all with the row's own surroundings.
     stories = np.column_stack([rows, np.where(candidates >= 0, candidates, rows[:, None])])
     places = np.arange(stories.size).reshape(stories.shape)
-    around = np.repeat(surroundings(similarities), 1 + CANDIDATES, axis=0)
+    around = np.repeat(surroundings(profiles, rows, neighbours, similarities), 1 + CANDIDATES, axis=0)
     groups = Groups.of(profiles, stories.ravel(), places.ravel(), around)
     groups.measure(profiles, places.ravel())
     one, other = np.repeat(places[:, 0], CANDIDATES), places[:, 1:].ravel()
     signals = pair_signals(profiles, groups, one, other, similarities[:, :CANDIDATES].ravel())
-    del signals["smaller size"], signals["sprawl"]  # the same for every pair of single stories
+    del signals["smaller size"]  # the same for every pair of single stories
     return candidates, {name: values.reshape(candidates.shape) for name, values in signals.items()}

@@ -44,9 +44,13 @@ class Profiles:
         lengths = np.diff(self.starts)[rows]
         entries = spans(self.starts[rows], lengths)
         per_story = self.days[rows], self.figures[rows], self.has_text[rows]
-        return Profiles(offsets(lengths).astype(np.int32), self.terms[entries], self.values[entries], self.vocabulary, *per_story)
+        return Profiles(
+            offsets(lengths).astype(np.int32), self.terms[entries], self.values[entries], self.vocabulary, *per_story
+        )
 
-    def neighbours(self, rows: np.ndarray, most: int = NEIGHBOURS, earlier: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    def neighbours(
+        self, rows: np.ndarray, most: int = NEIGHBOURS, earlier: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
         return nearest(self._text, rows, most, earlier)
 
     def products(self, members: np.ndarray, sizes: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -80,7 +84,11 @@ def _weigh(
     causal: bool,
 ) -> tuple[np.ndarray, ...]:
     size = len(originals)
-    ends, kept, values = np.zeros(size + 1, np.int32), np.empty(len(terms), np.int32), np.empty((len(terms), 4), np.float32)
+    ends, kept, values = (
+        np.zeros(size + 1, np.int32),
+        np.empty(len(terms), np.int32),
+        np.empty((len(terms), 4), np.float32),
+    )
     figures, has_text = np.zeros(size), np.zeros(size, np.bool_)
     df, stories, counted, at = np.zeros(len(is_word), np.int32), 0, 0, 0
     logs = np.zeros(max(size, 0xFFFF) * 2 + 3, np.float32)  # log(n / 2), since a look-up is faster than a logarithm

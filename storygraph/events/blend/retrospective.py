@@ -22,7 +22,12 @@ class Found:
 
 
 def find_events(
-    profiles: Profiles, new: np.ndarray, event: np.ndarray, weights: Weights, bar: float, observe: Observer | None = None
+    profiles: Profiles,
+    new: np.ndarray,
+    event: np.ndarray,
+    weights: Weights,
+    bar: float,
+    observe: Observer | None = None,
 ) -> Found:
     """`event` is every story's known event, or PENDING for new stories and for those to leave out."""
     neighbours, similarities = profiles.neighbours(new)
@@ -31,10 +36,9 @@ def find_events(
     rows = np.append(new, old)
     order = np.argsort(rows)
     rows = rows[order]
-    neighbours, similarities = (np.vstack(parts)[order] for parts in zip((neighbours, similarities), profiles.neighbours(old)))
-
-    place = np.full(len(event) + 1, -1)  # the spare last place is where a neighbour of -1 looks
-    place[rows] = np.arange(len(rows))
-    merged = merge(profiles, rows, place[neighbours], similarities, event[rows], weights, bar, observe)
+    neighbours, similarities = (
+        np.vstack(parts)[order] for parts in zip((neighbours, similarities), profiles.neighbours(old))
+    )
+    merged = merge(profiles, rows, neighbours, similarities, event[rows], weights, bar, observe)
     nearest, earlier = nearest_earlier(profiles, rows, neighbours, similarities)
     return Found(rows, merged.group, nearest, novelty_signals(profiles, rows, merged, similarities, earlier))

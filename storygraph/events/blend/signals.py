@@ -12,6 +12,7 @@ from storygraph.events.blend.profiles import FIGURES, LGT, RARE, TEXT, Profiles
 Signals = dict[str, np.ndarray]
 Weights = dict[str, float]  # one for each signal, and "bias"
 BURST_DAYS = 3.0
+APART_DAYS = 5.0
 
 
 @cache
@@ -37,39 +38,47 @@ class Groups:
     squares: np.ndarray  # groups x 4: each sum's product with itself
     day: np.ndarray  # the mean; NaN if no member is dated
     variance: np.ndarray  # of the days
+    weeks: np.ndarray  # how many different weeks its stories fall in
     figures: np.ndarray
     has_text: np.ndarray
     crowding: np.ndarray  # how similar its stories are to all their neighbours
-    closeness: np.ndarray  # and to their two nearest
+    closeness: np.ndarray  # to their two nearest
+    routine: np.ndarray  # and to those from other times
 
     @classmethod
-    def of(cls, profiles: Profiles, rows: np.ndarray, group: np.ndarray, similarities: np.ndarray) -> "Groups":
-        """`group` and `similarities` (to neighbours) go with `rows`. Call `measure` before comparing groups."""
+    def of(cls, profiles: Profiles, rows: np.ndarray, group: np.ndarray, around: np.ndarray) -> "Groups":
+        """`group` and `around`, from `surroundings`, go with `rows`. Call `measure` before comparing groups."""
         sizes, days = np.bincount(group), profiles.days[rows]
         dated = np.bincount(group, ~np.isnan(days))
         day = np.bincount(group, np.nan_to_num(days)) / np.where(dated > 0, dated, np.nan)
+        week = np.nan_to_num(days // 7).astype(np.int64) & 0xFFFFF
         return cls(
             members=rows[np.argsort(group, kind="stable")],
             sizes=sizes,
             squares=np.zeros((len(sizes), 4), np.float32),
             day=day,
             variance=np.bincount(group, np.nan_to_num(days - day[group]) ** 2) / np.maximum(dated, 1),
+            weeks=np.bincount(np.unique(group << 20 | week) >> 20),
             figures=np.bincount(group, profiles.figures[rows]) / sizes,
             has_text=np.bincount(group, profiles.has_text[rows]) > 0,
-            crowding=np.bincount(group, similarities[:, 0]) / sizes,
-            closeness=np.bincount(group, similarities[:, 1]) / sizes,
+            crowding=np.bincount(group, around[:, 0]) / sizes,
+            closeness=np.bincount(group, around[:, 1]) / sizes,
+            routine=np.bincount(group, around[:, 2]) / sizes,
         )
 
     def measure(self, profiles: Profiles, which: np.ndarray) -> None:
         self.squares[which] = profiles.products(self.members, self.sizes, which, which)
 
 
-def surroundings(similarities: np.ndarray) -> np.ndarray:
-    """From each story's similarities to its neighbours, what `Groups.of` takes."""
-    return np.column_stack([similarities.mean(axis=1), similarities[:, :2].mean(axis=1)])
+def surroundings(profiles: Profiles, rows: np.ndarray, neighbours: np.ndarray, similarities: np.ndarray) -> np.ndarray:
+    """Each row's crowding, closeness and routine, as in `Groups`."""
+    apart = np.abs(profiles.days[rows, None] - profiles.days[neighbours]) > APART_DAYS
+    return np.column_stack([part.mean(axis=1) for part in (similarities, similarities[:, :2], similarities * apart)])
 
 
-def pair_signals(profiles: Profiles, groups: Groups, one: np.ndarray, other: np.ndarray, closest: np.ndarray) -> Signals:
+def pair_signals(
+    profiles: Profiles, groups: Groups, one: np.ndarray, other: np.ndarray, closest: np.ndarray
+) -> Signals:
     """`closest` is the similarity of each pair's two most similar stories. It is quickest if `one` is the larger."""
 
     def both(values: np.ndarray) -> np.ndarray:
@@ -83,16 +92,16 @@ def pair_signals(profiles: Profiles, groups: Groups, one: np.ndarray, other: np.
     # The root mean square of the days between one group's stories and the other's.
     gap = np.sqrt((groups.day[one] - groups.day[other]) ** 2 + groups.variance[one] + groups.variance[other])
     delay = np.log1p(np.nan_to_num(gap))
-    sprawl = np.log1p(np.sqrt(groups.variance)) * np.log(n)
     rare_share = products[:, RARE] / (products[:, TEXT] + 1e-9)
+    have_text = groups.has_text[one] & groups.has_text[other]
     return {
         "closest stories": np.log(closest + 0.02),
         "LGT similarity": np.log(lgt + 0.03),
         "tightness": np.log(both(within + 0.3 * groups.closeness + 0.01)),
         "smaller size": np.log(np.minimum(n[one], n[other])),
-        "shared rare words": np.log(rare_share + 0.01) * (groups.has_text[one] & groups.has_text[other]),
+        "shared rare words": np.log(rare_share + 0.01) * have_text,
+        "routine headlines": both(groups.routine) * ~have_text,
         "different figures": both(groups.figures) * (1 - np.sqrt(figures)),
         "same burst": np.nan_to_num(np.exp(-gap / BURST_DAYS)),
         "delay in a crowd": delay * both(groups.crowding),
-        "sprawl": np.maximum(sprawl[one], sprawl[other]),
     }
