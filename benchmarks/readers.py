@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from html import escape
 from pathlib import Path
+from typing import Any
 
 import openpyxl
 from arro3.core import Array, DataType, Table
@@ -50,7 +51,7 @@ def exports(stories: list[dict[str, str]], folder: Path) -> Iterator[Path]:
     for cells in grid:
         sheet.append(cells)
     book.save(folder / "a.xlsx")
-    columns = {name: Array([story[name] for story in stories], DataType.string()) for name in COLUMNS}
+    columns: dict[str, Any] = {name: Array([story[name] for story in stories], DataType.string()) for name in COLUMNS}
     write_parquet(Table.from_pydict(columns), folder / "a.parquet")
     yield from sorted(folder.iterdir())
 

@@ -52,8 +52,6 @@ def watch(
     options = ReadOptions(id_column, title, text, date, source, url, date_order, timezone, encoding, format)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with workspace(db) as graph:
-        if not once:
-            say("Watching. Ctrl-C stops it.")
         try:
             total = graph.watch(*sources, tell=tell, every=every, once=once, language=language, options=options)
         except KeyboardInterrupt:

@@ -73,7 +73,9 @@ def files_in(folder: Path) -> list[Path]:
     for parent, folders, names in os.walk(folder, onerror=refuse):
         pages = {f"{Path(name).stem}_files" for name in names if name.endswith((".html", ".htm"))}
         folders[:] = [name for name in folders if not is_hidden(name) and name not in pages]
-        found += [Path(parent, name) for name in names if not is_hidden(name)]
+        # An open SQLite store is not even glanced at: closing any handle on it would drop this process's locks.
+        stores = {name[:-4] + ending for name in names if name.endswith("-wal") for ending in ("", "-wal", "-shm")}
+        found += [Path(parent, name) for name in names if not is_hidden(name) and name not in stores]
     return sorted(path for path in found if path.is_file())
 
 

@@ -56,6 +56,8 @@ class Ingesting(Session):
         What cannot be read is listed in the result, and the rest is kept. If no source can be read at all, that is
         an InputError.
         """
+        with self.reading():
+            pass  # a wrong store is refused before a long read, and one in a source folder is seen to be open
         result = Ingested()
         stories = _stories(sources, options or ReadOptions(), result)
         self.add_stories(stories, source_names(sources), result, language, progress)

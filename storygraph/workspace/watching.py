@@ -61,6 +61,10 @@ class Watching(Ingesting, Detecting, Looking):
         if not sources or (every is not None and not 0 < every < math.inf):
             raise UsageError("Watching takes at least one source, and a positive number of seconds between looks.")
         followers = [follower(os.fspath(source), options or ReadOptions()) for source in dict.fromkeys(sources)]
+        with self.reading() as snapshot:
+            in_language(snapshot.header, language)
+        if not once:
+            log.info(f"Watching {', '.join(source_names(sources))}.")
         stop, total = stop or threading.Event(), Ingested()
         waiting: list[Story] = []
         started, due, trouble = False, True, ""

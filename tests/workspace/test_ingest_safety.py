@@ -116,3 +116,11 @@ def test_a_run_ends_with_counts_and_fails_only_if_a_story_was_unreadable(cli):
     assert counts in cli("ingest", "-", input=as_csv(rows)).stderr
     again = cli("ingest", "-", input=as_csv([*rows, {**ROWS[0], "date": "9999-01-01"}]), status=1).stderr
     assert "standard input, line 6: unreadable date '9999-01-01'" in again and "3 already there" in again
+
+
+def test_a_store_in_the_folder_that_is_read_is_left_alone(tmp_path):
+    (tmp_path / "a.csv").write_text(as_csv(ROWS), encoding="utf-8")
+    for added in (2, 0):
+        with storygraph.open(tmp_path / "news.store") as graph:
+            result = graph.ingest(tmp_path)
+        assert (result.added, result.skipped) == (added, [])
