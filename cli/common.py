@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from storygraph.model.printable import printable
 from storygraph.model.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -29,11 +30,6 @@ Db = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for programs; a list is JSON Lines.")]
 
-# Control codes could drive the terminal, and direction overrides could disguise a line.
-_UNPRINTABLE = dict.fromkeys(
-    [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " "
-)
-
 
 def workspace(db: str | None) -> "Workspace":
     """Use as `with workspace(db) as graph:`."""
@@ -42,19 +38,14 @@ def workspace(db: str | None) -> "Workspace":
     return storygraph.open(db)
 
 
-def safe(text: object) -> str:
-    """Users' text without control codes. Line breaks stay."""
-    return str(text).translate(_UNPRINTABLE)
-
-
 def line(text: object) -> str:
     """Users' text on one line."""
-    return " ".join(safe(text).split())
+    return " ".join(printable(text).split())
 
 
 @cache
 def console(stderr: bool = False) -> "Console":
-    """Markup is off, so style with `rich.text.Text` or `style=`. Pass users' text through `safe` or `line`."""
+    """Markup is off, so style with `rich.text.Text` or `style=`. Pass users' text through `printable` or `line`."""
     from rich.console import Console
 
     piped = not (sys.stderr if stderr else sys.stdout).isatty()
@@ -89,7 +80,7 @@ def print_json(value: Any) -> None:
 
 def say(message: str) -> None:
     """A message for the person, on standard error."""
-    print(safe(message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 class Notices(logging.Handler):

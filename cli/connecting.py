@@ -8,8 +8,9 @@ from typer import Argument, Exit, Option
 
 from storygraph.chains.markdown import as_markdown, coverage, grounds, verdict
 from storygraph.model.chain import Chain, Concept, ConceptView, Influence, Link, Method, NoChain, Scoring, Step, require
+from storygraph.model.printable import printable
 
-from .common import Db, Json, console, counted, line, print_json, safe, say, table, workspace
+from .common import Db, Json, console, counted, line, print_json, say, table, workspace
 
 NO_CHAIN = 3
 END = "An id, a URL, an event's id, or words to search for."
@@ -198,7 +199,7 @@ def _print(chain: Chain, as_json: bool, markdown: bool, brief: bool = False) -> 
     if as_json:
         print_json(chain.as_json())
     elif markdown:
-        print(safe(as_markdown(chain)), end="")
+        print(printable(as_markdown(chain)), end="")
     else:
         print_chain(chain, brief)
 

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from storygraph.errors import UsageError
+from storygraph.model.printable import printable
 
-from .common import Db, Json, console, counted, print_json, progress_bar, safe, say, table, workspace
+from .common import Db, Json, console, counted, print_json, progress_bar, say, table, workspace
 
 
 def copy(
@@ -36,9 +37,9 @@ def copy(
     if as_json:
         print_json(asdict(copied))
     elif copied.already_there:
-        print(safe(f"{copied.target} already holds the same {held}."))
+        print(printable(f"{copied.target} already holds the same {held}."))
     else:
-        print(safe(f"Copied {held} to {copied.target}."))
+        print(printable(f"Copied {held} to {copied.target}."))
 
 
 def browse(
@@ -85,7 +86,7 @@ def browse(
     if as_json:
         print_json(asdict(view))
         return
-    print(safe(view.query))
+    print(printable(view.query))
     say(f"\nPaste that into the Neo4j Browser, or open {view.url}")
     if query != "style":
         say("For readable captions, run `storygraph browse --query style` once.")

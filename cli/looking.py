@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from storygraph import store
+from storygraph.model.printable import printable
 
-from .common import Db, Json, console, counted, line, print_json, safe, say, table, when, workspace
+from .common import Db, Json, console, counted, line, print_json, say, table, when, workspace
 
 if TYPE_CHECKING:
     from storygraph.model.describe import Event
@@ -254,7 +255,7 @@ def _print_story(why: "Explanation", event: "Event | None") -> None:
     else:
         facts["Event"] = "not analysed yet; run `storygraph detect`"
     _print_facts(facts | {f"[{name}]": str(value)[:300] for name, value in story.meta.items()})
-    console().print(safe(story.text))
+    console().print(printable(story.text))
 
 
 def _print_facts(facts: dict[str, str | None]) -> None:

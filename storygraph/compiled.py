@@ -28,6 +28,9 @@ def kernel(function: Function) -> Function:
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`work` on each item, on all cores. Callers fix the items themselves, so results never depend on the cores."""
+    items = list(items)
+    if len(items) == 1:
+        return [work(items[0])]
     with ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(work, items))
 

@@ -27,3 +27,10 @@ class NotReady(StorygraphError):
 
 class NotFound(StorygraphError):
     """No story, event, concept or chain goes by that name."""
+
+
+def require(rules: dict[str, bool]) -> None:
+    """Raise a UsageError that states the first rule that does not hold."""
+    for rule, holds in rules.items():
+        if not holds:
+            raise UsageError(f"{rule}.")

@@ -60,7 +60,7 @@ def windows(analysis: Analysis, rows: np.ndarray) -> Iterator[tuple[np.ndarray, 
 
 
 def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> None:
-    """Eqs. 20 and 21, and batched LDA: a story is weighed by the windows before it, and joins the model with its own."""
+    """Eqs. 20 and 21, and batched LDA: a story is weighed by earlier windows, and joins the model with its own."""
     stream, model = _stream(analysis, rows), analysis.word_topics.toarray()
     totals, vocabulary, kept = model.sum(axis=0), 0, np.ones(len(model), bool)
     weights, story_topics = [], []
@@ -71,7 +71,7 @@ def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> No
         counts = analysis.counts[fresh]
         terms, modelled = _narrowed(select(counts, kept[counts.indices]))
         topics = infer_topics(modelled, model[terms], totals, vocabulary + 1, settings.sweeps, analysis.keys[fresh])
-        association = topical_association(modelled, topics, model[terms], totals, vocabulary + 1)
+        association = topical_association(modelled, topics, model[terms], totals, vocabulary + 1, folded_in=True)
         weights.append(
             _widened(weigh(settings.scheme, modelled, df[terms], before, association).data, counts, kept).data
         )

@@ -114,6 +114,7 @@ class Analysis:
         for row in np.flatnonzero(new_rows < 0).tolist():
             if self.ids[row] in corpus.row_of:  # corrected, not removed
                 former_event[corpus.row_of[self.ids[row]]] = self.event[row] or self.former_event[row]
+        novelty, nearest = self._handed_on(new_rows >= 0)
         counts = renumber(take(self.counts, old_rows))
         lattice = self.lattice
         return Analysis(
@@ -129,11 +130,22 @@ class Analysis:
             word_topics=take(self.word_topics, old_terms),
             event=by_story(self.event, PENDING),
             former_event=former_event,
-            novelty=by_story(self.novelty, 1),
-            nearest=np.append(new_rows, np.int32(-1))[by_story(self.nearest, -1)],
+            novelty=by_story(novelty, 1),
+            nearest=np.append(new_rows, np.int32(-1))[by_story(nearest, -1)],
             lattice=Lattice(
                 renumber(lattice.intents), lattice.support, lattice.parents, take(lattice.members, old_rows)
             ),
             fitted=self.fitted,
             last_event=self.last_event,
         )
+
+    def _handed_on(self, stays: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`novelty` and `nearest` after a removal: where an event's first story goes, the next is as new as it was."""
+        novelty, nearest = self.novelty.copy(), self.nearest.copy()
+        if not stays.all():
+            gone, left = np.flatnonzero(self.first & ~stays), np.flatnonzero(stays)
+            events, earliest = np.unique(self.event[left], return_index=True)
+            heirs = positions(self.event[gone], events)
+            gone, heirs = gone[heirs >= 0], left[earliest[heirs[heirs >= 0]]]
+            novelty[heirs], nearest[heirs] = novelty[gone], nearest[gone]
+        return novelty, nearest

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from storygraph.errors import UsageError
+from storygraph.errors import require
 
 Scheme = Literal["blend", "lgt", "tfidf", "pidf", "pz"]
 Reduction = Literal["none", "dfr", "dfc", "dfmd", "dfbp"]
@@ -30,6 +30,4 @@ class Settings:
             "--sweeps must be at least 1": self.sweeps >= 1,
             "--threshold must lie between 0 and 1": self.threshold is None or 0 < self.threshold < 1,
         }
-        for rule, holds in rules.items():
-            if not holds:
-                raise UsageError(f"{rule}.")
+        require(rules)

@@ -11,12 +11,15 @@ from storygraph.text.languages import Language
 from storygraph.text.tokens import Tokeniser, term_keys
 
 TITLE_WEIGHT = 1.0  # a word in the title counts this much again
+COVERAGE_WEIGHT = 1.0  # and so does having the word at all
+COPY_WEIGHT = 0.9  # an original comes before its copies
 
 
 class Matches(NamedTuple):
     """Stories with any of the query's words, best first."""
 
     rows: np.ndarray
+    scores: np.ndarray
     coverage: np.ndarray  # how much of the query each holds, from 0 to 1, with rare words counting most
     in_title: np.ndarray  # the same for its title alone
 
@@ -40,5 +43,6 @@ def search(corpus: Corpus, query: str, language: Language) -> Matches:
         coverage += rarity * (count > 0)
         in_title += rarity * title
         whole += rarity
-    order = np.lexsort((corpus.copy_of[rows] >= 0, -(score + coverage), coverage < whole))
-    return Matches(rows[order], coverage[order] / whole, in_title[order] / whole)
+    score = (score + COVERAGE_WEIGHT * coverage) * np.where(corpus.copy_of[rows] < 0, 1, COPY_WEIGHT)
+    order = np.argsort(-score, kind="stable")
+    return Matches(rows[order], score[order], coverage[order] / whole, in_title[order] / whole)

@@ -63,7 +63,7 @@ class Detecting(Session):
                 previous = forgotten(corpus, previous, settings)
             analysis = analyse(corpus, settings, previous, progress)
             progress("Building the lattice", 0, None)
-            _choose_key_terms(corpus, analysis, previous)
+            _choose_key_terms(corpus, analysis, None if settings.online else previous)
             mine_lattice(corpus, analysis)
             totals = analysed_totals(header.totals, analysis)
             snapshot.save(replace(header, settings=settings, totals=totals), analysis=analysis)

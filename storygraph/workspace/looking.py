@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from storygraph.model.describe import Event, Topic
 
 EventOrder = Literal["size", "newest", "oldest"]
+ALL = 0.999  # of a query's words, less rounding
 PAGE = 2000  # stories fetched at a time
 WORDS, SHARES = 12, 5  # how many an explanation gives
 
@@ -52,10 +53,8 @@ class Looking(Session):
         offset: int = 0,
     ) -> list[StoryView]:
         """Stories that hold these words, or failing that most of them, best first."""
-        with self.reading() as snapshot:
-            matches = self.matches(words)
-            rows = matches.rows[matches.coverage >= min(1, matches.coverage.max(initial=0)) * 0.999]
-            return list(self.views(rows[_within(snapshot.corpus.times[rows], since, until)][offset:][:limit]))
+        with self.reading():
+            return list(self.views(self.search_rows(words, since, until)[offset:][:limit]))
 
     def events(
         self,
@@ -105,6 +104,12 @@ class Looking(Session):
                 chosen &= snapshot.analysis.event == event_number(self.event(event).id)
             return np.flatnonzero(chosen & snapshot.analysis.first if first else chosen)
 
+    def search_rows(self, words: str, since: date | None = None, until: date | None = None) -> np.ndarray:
+        with self.reading() as snapshot:
+            matches = self.matches(words)
+            rows = matches.rows[matches.coverage >= ALL * matches.coverage.max(initial=0)]
+            return rows[_within(snapshot.corpus.times[rows], since, until)]
+
     def event_numbers(
         self,
         words: str = "",
@@ -117,10 +122,13 @@ class Looking(Session):
             analysis, times = snapshot.analysis, snapshot.corpus.times
             firsts = np.flatnonzero(analysis.first & _within(times, since, until))
             firsts = firsts[analysis.event_sizes[analysis.event[firsts]] >= min_size]
-            if words.strip():
+            sizes = analysis.event_sizes
+            if words.strip():  # then size is how many of its stories match, with a title counting most
                 matches = self.matches(words)
-                firsts = firsts[np.isin(analysis.event[firsts], analysis.event[matches.rows[matches.coverage > 0.999]])]
-            keys = {"size": -analysis.event_sizes[analysis.event[firsts]], "newest": -times[firsts], "oldest": firsts}
+                whole = matches.coverage >= ALL
+                sizes = np.bincount(analysis.event[matches.rows[whole]], 1 + 2 * matches.in_title[whole], len(sizes))
+                firsts = firsts[sizes[analysis.event[firsts]] > 0]
+            keys = {"size": -sizes[analysis.event[firsts]], "newest": -times[firsts], "oldest": firsts}
             if sort not in keys:
                 raise UsageError(f"Events sort by {', '.join(keys)}, not by {sort!r}.")
             return analysis.event[firsts[np.argsort(keys[sort], kind="stable")]]

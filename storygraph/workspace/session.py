@@ -14,6 +14,7 @@ from storygraph.errors import NotFound
 from storygraph.model.story import Story
 from storygraph.store.protocol import Store
 from storygraph.store.snapshot import Snapshot
+from storygraph.workspace.identity import stories_named
 
 if TYPE_CHECKING:
     from storygraph.text.search import Matches
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("storygraph")
 
 RUNNERS_UP = 3
+PROMINENCE = 0.04  # a story in an event of twelve beats a lone story that matches a tenth better
 
 
 class Session:
@@ -56,17 +58,23 @@ class Session:
         """The row of the story named by an id, a URL, an event's id (its first story) or words to search for."""
         with self.reading() as snapshot:
             corpus = snapshot.corpus
-            if story := self.store.stories([name]).get(name) or self.store.stories_at([name]).get(name):
+            if story := stories_named([name], self.store).get(name):
                 return corpus.ids.index(story.id)
             if number := event_number(name):
                 return int(self.event_rows(number)[0])
             matches = self.matches(name)
             # A mistyped id or address must not turn into a search that finds some other story.
             is_code = "://" in name or bool(re.fullmatch(r"\S*\d\S*", name))
-            rows = matches.rows[matches.in_title == 1 if is_code else matches.coverage > 0.5][: 1 + RUNNERS_UP]
+            good = matches.in_title == 1 if is_code else matches.coverage > 0.5
+            rows, scores = matches.rows[good], matches.scores[good]
+            if snapshot.is_analysed and len(rows) > 1:  # of similar matches, people mean the one that made news
+                sizes = np.where(
+                    snapshot.analysis.event[rows], snapshot.analysis.event_sizes[snapshot.analysis.event[rows]], 1
+                )
+                rows = rows[np.argsort(-scores * (1 + PROMINENCE * np.log(sizes)), kind="stable")]
             if not len(rows):
                 raise NotFound(f"No story has the id, URL or words {name!r}. Look for it with `storygraph search`.")
-            taken, *others = (_cited(story) for story in self.stories_in(rows))
+            taken, *others = (_cited(story) for story in self.stories_in(rows[: 1 + RUNNERS_UP]))
             log.info("\n".join([f"Took {taken} for {name!r}.", *(f"  also matching: {other}" for other in others)]))
             return int(rows[0])
 
