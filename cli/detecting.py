@@ -61,10 +61,8 @@ def detect(
             progress=progress,
         )
     if as_json:
-        return print_json(asdict(found))
-    done = f"Analysed {counted(found.analysed, 'story', 'stories')} and found {counted(len(found.new_events), 'new event')}."
-    say(
-        f"{done if found.analysed else 'Every story is analysed already.'} The store has {counted(found.events, 'event')} "
-        f"and {counted(found.concepts, 'concept')}. See them with `storygraph events`."
-    )
-    return None
+        print_json(asdict(found))
+    stories, events = counted(found.analysed, "story", "stories"), counted(len(found.new_events), "new event")
+    done = f"Analysed {stories} and found {events}." if found.analysed else "Every story is analysed already."
+    held = f"{counted(found.events, 'event')} and {counted(found.concepts, 'concept')}"
+    say(f"{done} The store has {held}. See them with `storygraph events`.")

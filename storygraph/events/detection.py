@@ -1,6 +1,4 @@
-"""From a corpus to its events: counts, topics, weights, clusters and lasting event numbers."""
-
-from dataclasses import replace
+"""From a corpus to its events: count, weigh, cluster. Each step fills in more of an Analysis."""
 
 import numpy as np
 
@@ -10,7 +8,6 @@ from storygraph.events.schemes import DEFAULT_THRESHOLDS
 from storygraph.events.weighting import is_refit_due, weigh_online, weigh_together
 from storygraph.model.analysis import PENDING, Analysis
 from storygraph.model.corpus import Corpus
-from storygraph.model.progress import Progress, silent
 from storygraph.model.settings import Settings
 from storygraph.model.sparse import overlay
 from storygraph.text.counting import count_terms
@@ -21,62 +18,63 @@ def threshold(settings: Settings) -> float:
     return settings.threshold or {**DEFAULT_THRESHOLDS, "blend": blend.THRESHOLD}[settings.scheme]
 
 
-def analyse(
-    corpus: Corpus, settings: Settings, previous: Analysis | None = None, progress: Progress = silent
-) -> Analysis:
-    """Analyse the stories that `previous` has pending, or all of them. The lattice is left as it was."""
-    analysis = replace(previous or Analysis.blank(settings.topics).aligned(corpus))
-    analysis.event, analysis.novelty, analysis.nearest = (
-        a.copy() for a in (analysis.event, analysis.novelty, analysis.nearest)
-    )
-    rows = np.flatnonzero(analysis.event == PENDING)
-    weighed = np.arange(len(corpus)) if is_refit_due(analysis) and not settings.online else rows
-
-    progress("Counting words", 0, 3)
-    counts, emphasis = count_terms(corpus, weighed, causal=settings.online)
-    analysis.counts, analysis.emphasis = (
-        overlay(analysis.counts, weighed, counts),
-        overlay(analysis.emphasis, weighed, emphasis),
-    )
-    analysis.df = np.bincount(analysis.counts.indices, minlength=len(analysis.df)).astype(np.int32)
-
-    progress("Fitting topics", 1, 3)
-    (weigh_online if settings.online else weigh_together)(analysis, weighed, settings)
-
-    progress("Finding events", 2, 3)
-    _cluster(corpus, analysis, settings)
-    number_events(analysis)
+def analyse(corpus: Corpus, settings: Settings) -> Analysis:
+    """Every story's events, in memory and without the lattice."""
+    analysis = unanalysed(corpus, settings)
+    rows = count(corpus, analysis, settings)
+    weigh(analysis, rows, settings)
+    cluster(corpus, analysis, settings)
     return analysis
 
 
-def forgotten(corpus: Corpus, previous: Analysis, settings: Settings) -> Analysis:
-    """Every story pending again, remembering only its event's number."""
-    blank = Analysis.blank(settings.topics).aligned(corpus)
-    return replace(
-        blank, former_event=np.maximum(previous.event, previous.former_event), last_event=previous.last_event
-    )
+def unanalysed(corpus: Corpus, settings: Settings, previous: Analysis | None = None) -> Analysis:
+    """Every story pending, remembering at most the number of its previous event."""
+    analysis = Analysis.blank(settings.topics).aligned(corpus)
+    if previous:
+        analysis.former_event = np.maximum(previous.event, previous.former_event)
+        analysis.last_event = previous.last_event
+    return analysis
 
 
-def _cluster(corpus: Corpus, analysis: Analysis, settings: Settings) -> None:
-    """Copies go wherever their original does, and a late original goes to where its copies already are."""
+def count(corpus: Corpus, analysis: Analysis, settings: Settings) -> np.ndarray:
+    """Count the terms of the pending rows, or of all rows when the topics are due a refit. Returns those rows."""
+    everything = is_refit_due(analysis) and not settings.online
+    rows = np.flatnonzero((analysis.event == PENDING) | everything)
+    counts, emphasis = count_terms(corpus, rows, causal=settings.online)
+    analysis.counts = overlay(analysis.counts, rows, counts)
+    analysis.emphasis = overlay(analysis.emphasis, rows, emphasis)
+    analysis.df = np.bincount(analysis.counts.indices, minlength=len(analysis.df)).astype(np.int32)
+    return rows
+
+
+def weigh(analysis: Analysis, rows: np.ndarray, settings: Settings) -> None:
+    (weigh_online if settings.online else weigh_together)(analysis, rows, settings)
+
+
+def cluster(corpus: Corpus, analysis: Analysis, settings: Settings) -> None:
+    """Give each pending story an event, a novelty and a nearest earlier story."""
+    event = analysis.event = analysis.event.copy()
+    analysis.novelty, analysis.nearest = analysis.novelty.copy(), analysis.nearest.copy()
+
+    # An original that arrives late goes to where its earliest copy already is.
     copies = np.flatnonzero(corpus.copy_of >= 0)
     originals = corpus.copy_of[copies]
-    late = (analysis.event[originals] == PENDING) & (analysis.event[copies] != PENDING)
-    for column in (analysis.event, analysis.novelty):
-        column[originals[late][::-1]] = column[
-            copies[late][::-1]
-        ]  # reversed, so that the earliest copy has the last word
+    late = np.flatnonzero((event[originals] == PENDING) & (event[copies] != PENDING))[::-1]
+    for column in (event, analysis.novelty, analysis.nearest):
+        column[originals[late]] = column[copies[late]]
+    analysis.nearest[originals[late][analysis.nearest[originals[late]] >= originals[late]]] = -1
 
-    rows = np.flatnonzero((analysis.event == PENDING) & (corpus.copy_of < 0))
-    if len(rows) and settings.scheme == "blend" and not settings.online:
-        blend.cluster(corpus, analysis, rows, threshold(settings))
-    elif len(rows):
-        is_blend = settings.scheme == "blend"
-        closest = (
-            blend.closest_online(corpus, analysis) if is_blend else single_pass.closest_by(settings.scheme, analysis)
-        )
-        single_pass.cluster(analysis, rows, closest, threshold(settings), corpus.copy_of)
+    if len(rows := np.flatnonzero((event == PENDING) & (corpus.copy_of < 0))):
+        if settings.scheme != "blend":
+            closest = single_pass.closest_by(settings.scheme, analysis)
+            single_pass.cluster(analysis, rows, closest, threshold(settings), corpus.copy_of)
+        elif settings.online:
+            closest = blend.closest_online(corpus, analysis)
+            single_pass.cluster(analysis, rows, closest, threshold(settings), corpus.copy_of)
+        else:
+            blend.cluster(corpus, analysis, rows, threshold(settings))
 
-    pending = analysis.event[copies] == PENDING
-    analysis.event[copies[pending]] = analysis.event[originals[pending]]
+    pending = event[copies] == PENDING
+    event[copies[pending]] = event[originals[pending]]
     analysis.nearest[copies], analysis.novelty[copies] = originals, 0
+    number_events(analysis)

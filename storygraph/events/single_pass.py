@@ -26,7 +26,7 @@ def closest_by(scheme: str, analysis: Analysis) -> Closest:
 
 
 def cluster(analysis: Analysis, rows: np.ndarray, closest: Closest, threshold: float, copy_of: np.ndarray) -> None:
-    """Set `event`, `novelty` and `nearest` for these rows, none a copy. New events are numbered on from `last_event`."""
+    """Set `event`, `novelty` and `nearest` for these originals. New events are numbered on from `last_event`."""
     analysis.nearest[rows], analysis.novelty[rows] = closest(None, rows)
 
     # A late arrival may be the real start of a known event: look again, with the order reversed.

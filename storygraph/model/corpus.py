@@ -1,6 +1,7 @@
 """What `ingest` knows about all the stories, as columns."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,13 @@ import numpy as np
 # The first forms are marks in the token stream, not words. UNSPLIT stands for a run of a script without spaces.
 SENTENCE_END, TITLE_END, UNSPLIT = 0, 1, 2
 MARKS = 3
+
+
+class Shape(IntEnum):
+    LOWER_CASE = 0
+    CAPITALISED = 1
+    ALL_CAPITALS = 2
+    NUMBER = 3
 
 
 @dataclass
@@ -30,8 +38,10 @@ class Corpus:
     tokens: np.ndarray  # int32 forms without stop words: the title, TITLE_END, then the text
     forms: list[str]
     form_terms: np.ndarray  # int32 term of each form, -1 for the marks
+    form_shapes: np.ndarray  # uint8 Shape of each form
     term_keys: np.ndarray  # uint64 hash of each term's stem
     words: list[str]  # what people see for each term: its commonest form
+    is_word: np.ndarray  # for each term, False if it is a bare number
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -44,8 +54,3 @@ class Corpus:
     def title_ends(self) -> np.ndarray:
         """Where in `tokens` each story's TITLE_END is."""
         return np.flatnonzero(self.tokens == TITLE_END)
-
-    @cached_property
-    def is_word(self) -> np.ndarray:
-        """For each term, False if it is a bare number."""
-        return np.array([not word[0].isdigit() or word[-1].isalpha() for word in self.words], bool)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,6 +13,7 @@ from storygraph.model.analysis import PLACE, Analysis
 from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Corpus
 from storygraph.model.story import Story
+from storygraph.model.views import event_id
 
 Fetch = Callable[[list[str]], dict[str, Story]]
 
@@ -39,10 +41,6 @@ class Topic:
     id: str
     words: list[str]
     share: float  # of all the words in the store
-
-
-def event_id(number: int) -> str:
-    return f"E{number}"
 
 
 def topic_id(column: int) -> str:
@@ -75,7 +73,7 @@ def top_words(corpus: Corpus, scores: csr_array, most: int | None = None) -> lis
     order = order[(scores.data[order] > 0) & (rank_in_group(rows) < (most or scores.shape[1]))]
     words = [corpus.words[term] for term in scores.indices[order].tolist()]
     ends = offsets(np.bincount(rows[order], minlength=scores.shape[0])).tolist()
-    return [words[start:end] for start, end in zip(ends, ends[1:])]
+    return [words[start:end] for start, end in pairwise(ends)]
 
 
 def salience(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:

@@ -6,6 +6,10 @@ from typing import Any
 from storygraph.model.story import Story
 
 
+def event_id(number: int) -> str:
+    return f"E{number}"
+
+
 @dataclass(slots=True)
 class StoryView(Story):
     """A story with what was found about it. The last three fields are None until `detect` has analysed it."""

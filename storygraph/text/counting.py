@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from storygraph.compiled import kernel
 from storygraph.model.analysis import NAME, PLACE
-from storygraph.model.corpus import MARKS, TITLE_END, Corpus
+from storygraph.model.corpus import MARKS, TITLE_END, Corpus, Shape
 from storygraph.text.boilerplate import boilerplate
 from storygraph.text.tokens import unsplit
 
@@ -18,7 +18,7 @@ def count_terms(corpus: Corpus, rows: np.ndarray, causal: bool) -> tuple[csr_arr
     skipped[boilerplate(corpus, causal)] = True
     starts = corpus.starts[rows]
     stops = np.where(unsplit(corpus)[rows], starts, corpus.starts[rows + 1])
-    capitals = np.array([form[0].isupper() for form in corpus.forms])
+    capitals = np.isin(corpus.form_shapes, [Shape.CAPITALISED, Shape.ALL_CAPITALS])
     shape = len(rows), len(corpus.term_keys)
     ends, terms, packed = _count(starts, stops, corpus.tokens, corpus.form_terms, capitals, skipped, shape[1])
     # One matrix holds both values until it is sorted, which two changes of layout do faster than sorting each row.

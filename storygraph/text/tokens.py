@@ -14,7 +14,7 @@ from itertools import chain, count, islice
 import numpy as np
 
 from storygraph.model.arrays import hashes, offsets, spans
-from storygraph.model.corpus import TITLE_END, UNSPLIT, Corpus
+from storygraph.model.corpus import TITLE_END, UNSPLIT, Corpus, Shape
 from storygraph.model.story import Story
 from storygraph.text.languages import Language
 
@@ -99,6 +99,15 @@ def term_keys(forms: Sequence[str], language: Language) -> np.ndarray:
     """The hash of each form's stem. "U.S." is "US", and "1,000" is "1000"."""
     plain = [form.lower().replace("," if form[0].isdigit() else ".", "") for form in forms]
     return hashes(language.stem(plain))
+
+
+def shapes(forms: Sequence[str]) -> np.ndarray:
+    def shape(form: str) -> Shape:
+        if form[0].isupper():
+            return Shape.ALL_CAPITALS if form.isupper() else Shape.CAPITALISED
+        return Shape.NUMBER if form[0].isdigit() and form[-1].isdigit() else Shape.LOWER_CASE
+
+    return np.fromiter(map(shape, forms), np.uint8, len(forms))
 
 
 def unsplit(corpus: Corpus) -> np.ndarray:

@@ -1,5 +1,6 @@
 """`detect`: analyse what is pending, and save it in one step."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,8 @@ from storygraph.model.corpus import Corpus
 from storygraph.model.header import Totals
 from storygraph.model.progress import Progress, silent
 from storygraph.model.settings import Reduction, Scheme, Settings
+from storygraph.model.views import event_id
+from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.session import Session, log
 
 if TYPE_CHECKING:
@@ -44,31 +47,46 @@ class Detecting(Session):
         """
         asked = {"scheme": scheme, "reduce": reduce, "proportion": proportion, "topics": topics}
         asked |= {"sweeps": sweeps, "threshold": threshold, "online": online}
+        asked = {name: value for name, value in asked.items() if value is not None}
         with self.reading() as snapshot:
             _ = snapshot.corpus  # an empty store is refused before a file is made for it
         with self.writing() as snapshot:
-            corpus, header = snapshot.corpus, snapshot.header
-            settings = _settings(
-                header.settings, {name: value for name, value in asked.items() if value is not None}, rebuild
-            )
-            analysed = len(corpus) if rebuild else header.totals.pending
+            header = snapshot.header
+            settings = _settings(header.settings, asked, rebuild)
+            analysed = header.totals.stories if rebuild else header.totals.pending
             if not analysed:
                 return Detection(0, [], header.totals.events, header.totals.concepts)
-            from storygraph.events.detection import analyse, forgotten
-            from storygraph.model.describe import event_id
-
-            _require_words(corpus)
-            previous = snapshot.analysis if snapshot.is_analysed else None
-            if previous and rebuild:
-                previous = forgotten(corpus, previous, settings)
-            analysis = analyse(corpus, settings, previous, progress)
-            progress("Building the lattice", 0, None)
-            _choose_key_terms(corpus, analysis, None if settings.online else previous)
-            mine_lattice(corpus, analysis)
+            _require_words(snapshot.corpus)
+            known = snapshot.column("analysis.last_event") if snapshot.is_analysed else 0
+            analysis = _analyse(snapshot, settings, rebuild, progress)
+            progress("Saving", 3, 4)
             totals = analysed_totals(header.totals, analysis)
             snapshot.save(replace(header, settings=settings, totals=totals), analysis=analysis)
-        numbers = range(previous.last_event + 1 if previous else 1, analysis.last_event + 1)
-        return Detection(analysed, [event_id(number) for number in numbers], totals.events, totals.concepts)
+        new_events = [event_id(number) for number in range(known + 1, analysis.last_event + 1)]
+        return Detection(analysed, new_events, totals.events, totals.concepts)
+
+
+def _analyse(snapshot: Snapshot, settings: Settings, rebuild: bool, progress: Progress) -> "Analysis":
+    progress("Counting words", 0, 4)
+    from storygraph.chains.lattice import key_terms
+    from storygraph.events import detection
+    from storygraph.model.sparse import overlay
+
+    corpus, previous = snapshot.corpus, snapshot.analysis if snapshot.is_analysed else None
+    analysis = replace(previous) if previous and not rebuild else detection.unanalysed(corpus, settings, previous)
+    rows = detection.count(corpus, analysis, settings)
+    # Older stories keep their key terms until a refit, so the lattice changes little. A stream has no refits.
+    keyed = np.arange(len(corpus)) if settings.online else rows
+    chosen = key_terms(analysis.counts[keyed], analysis.df, len(corpus), corpus.is_word)
+    analysis.key_terms = overlay(analysis.key_terms, keyed, chosen)
+    with ThreadPoolExecutor(1) as beside:
+        mining = beside.submit(mine_lattice, corpus, analysis)
+        progress("Fitting topics", 1, 4)
+        detection.weigh(analysis, rows, settings)
+        progress("Finding events", 2, 4)
+        detection.cluster(corpus, analysis, settings)
+        mining.result()
+    return analysis
 
 
 def mine_lattice(corpus: Corpus, analysis: "Analysis") -> None:
@@ -84,18 +102,6 @@ def analysed_totals(totals: Totals, analysis: "Analysis") -> Totals:
     return replace(
         totals, events=int(np.count_nonzero(sizes[1:])), concepts=len(analysis.lattice.support), pending=int(sizes[0])
     )
-
-
-def _choose_key_terms(corpus: Corpus, analysis: "Analysis", previous: "Analysis | None") -> None:
-    """Older stories keep theirs until the store has grown by half, so the lattice changes little from run to run."""
-    from storygraph.chains.lattice import key_terms
-    from storygraph.model.analysis import PENDING
-    from storygraph.model.sparse import overlay
-
-    keep_old = previous is not None and previous.fitted == analysis.fitted
-    rows = np.flatnonzero(previous.event == PENDING) if previous and keep_old else np.arange(len(corpus))
-    chosen = key_terms(analysis.counts[rows], analysis.df, len(corpus), corpus.is_word)
-    analysis.key_terms = overlay(analysis.key_terms, rows, chosen)
 
 
 def _settings(remembered: Settings | None, asked: dict[str, Any], rebuild: bool) -> Settings:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from storygraph.errors import NotFound, UsageError
-from storygraph.model.views import Explanation, Share, StoryView
+from storygraph.model.views import Explanation, Share, StoryView, event_id
 from storygraph.store import status
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.session import Session, event_number
@@ -150,7 +150,7 @@ class Looking(Session):
                 if corpus.copy_of[row] >= 0:
                     view.copy_of = corpus.ids[corpus.copy_of[row]]
                 if analysis and analysis.event[row]:
-                    view.event, view.first = f"E{analysis.event[row]}", bool(analysis.first[row])
+                    view.event, view.first = event_id(analysis.event[row]), bool(analysis.first[row])
                     view.novelty = round(float(analysis.novelty[row]), 6)
                 yield view
 

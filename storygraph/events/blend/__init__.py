@@ -14,7 +14,7 @@ THRESHOLD = 0.5
 
 
 def cluster(corpus: Corpus, analysis: Analysis, rows: np.ndarray, threshold: float) -> None:
-    """Set `event`, `novelty` and `nearest` for these rows, none a copy. New events are numbered on from `last_event`."""
+    """Set `event`, `novelty` and `nearest` for these originals. New events are numbered on from `last_event`."""
     weights, bar = fitted_weights(), np.log((1 - threshold) / threshold)
     known = np.where(corpus.copy_of < 0, analysis.event, PENDING)
     found = find_events(Profiles.of(corpus, analysis, causal=False), rows, known, weights["merging"], bar)

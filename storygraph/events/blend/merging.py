@@ -1,4 +1,4 @@
-"""Events by agglomeration: in rounds, each group joins the neighbouring group that is likeliest to be the same event."""
+"""Events by agglomeration: in rounds, each group joins the neighbour that is likeliest to be the same event."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
