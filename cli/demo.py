@@ -65,7 +65,7 @@ def _run(graph: "Workspace", output: str | None) -> None:
     )
     print_events(graph.events(limit=MAIN_EVENTS))
     _heading(f"How did we get from “{ENDS[0]}” to “{ENDS[1]}”?")
-    print_chain(chain)
+    print_chain(chain, brief=True)
     with graph.reading():
         html = reports.briefing(graph, content.events(graph, size=MAIN_EVENTS), chain, note=NOTE)
     try:
@@ -85,7 +85,7 @@ def _say_next(keep: Path | None, serving: bool) -> None:
         "detect": "find their events",
         'connect "A" "B"': "get from one story to another, each named by a few words",
     }
-    _heading("Next")
+    print("Next:")
     for command, purpose in steps.items():
         if purpose:
             print(f"  storygraph {line(command):20}  {purpose}")

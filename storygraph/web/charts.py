@@ -16,8 +16,8 @@ from storygraph.model.describe import Event
 from storygraph.web.axis import Axis, day_of
 
 LEAST_WIDTHS = {"wide": 880, "narrow": 300}  # pixels; style.css shows one layout or the other
-TICK_PIXELS = 75
-LANES, LARGEST_RADIUS = 8, 12
+MOST_TICKS = {"wide": 9, "narrow": 4}
+LANES, LARGEST_RADIUS, LABEL_PIXELS = 9, 12, 310
 MOST_WORDS = 14
 ACTIVE = 0.02  # a word that is never more active than this is left out
 
@@ -119,19 +119,20 @@ class _Lanes:
 
 
 def _ticks(axis: Axis) -> dict[str, list[tuple[float, str]]]:
-    return {layout: axis.ticks(width // TICK_PIXELS) for layout, width in LEAST_WIDTHS.items()}
+    return {layout: axis.ticks(most) for layout, most in MOST_TICKS.items()}
 
 
 def _bubbles(axis: Axis, events: Sequence[Event], width: int) -> list[Bubble]:
-    """The largest events choose their lanes first."""
+    """Events choose their lanes in the order given."""
     lanes, bubbles, pixel = _Lanes(LANES), [], 100 / width
     largest = max((event.size for event in events), default=1)
-    for event in sorted(events, key=lambda event: -event.size):
-        if not (event.start and event.end):
+    for event in events:
+        if not (event.start and event.end) or event.size < largest**0.4:  # a gap is no reason to feature a minor one
             continue
         x, end = axis.place(event.start.timestamp()), axis.place(event.end.timestamp())
         radius = round(max(3, LARGEST_RADIUS * (event.size / max(largest, 6)) ** 0.5), 1)
-        label = _fitted(event.headline, min(270, max(x, 100 - x) / pixel - radius - 6))
+        room = max(LABEL_PIXELS, (end - x) / pixel)
+        label = _fitted(event.headline, min(room, max(x, 100 - x) / pixel) - radius - 6)
         reach = (radius + 6 + _pixels(label)) * pixel
         leftward = x + reach > 100
         left, right = (x - reach, x + radius * pixel) if leftward else (x - radius * pixel, x + reach)

@@ -48,15 +48,18 @@ def events(
     since: date | None = None,
     until: date | None = None,
     min_size: int = 1,
-    sort: EventOrder = "size",
+    sort: EventOrder | None = None,
     page: int = 1,
     size: int = PAGE_SIZE,
 ) -> Values:
+    """Unless `sort` says otherwise, the main events come first: the largest, or those most about `words`."""
     with graph.reading() as snapshot:
-        analysis, numbers = snapshot.analysis, graph.event_numbers(words, since, until, min_size, sort)
+        analysis, numbers = snapshot.analysis, graph.event_numbers(words, since, until, min_size, sort or "size")
+        importance = _relevance(graph, words) if words else analysis.event_sizes
+        ranked = numbers[np.argsort(-importance[numbers], kind="stable")]
+        numbers, main = numbers if sort else ranked, ranked[:CHARTED]
         paging = Page(len(numbers), page, size)
-        largest = numbers[np.argsort(-analysis.event_sizes[numbers], kind="stable")[:CHARTED]]
-        wanted = np.union1d(largest, numbers[paging.part])
+        wanted = np.union1d(main, numbers[paging.part])
         described = dict(zip(wanted.tolist(), graph.describe_events(wanted) if len(wanted) else ()))
         listed = [described[number] for number in numbers[paging.part].tolist()]
         rows = graph.story_rows(since=since, until=until)
@@ -68,8 +71,16 @@ def events(
             "story_count": int(analysis.event_sizes[numbers].sum()),
             "extent": [moment(end.reduce(times, initial=np.nan)) for end in (np.fmin, np.fmax)],
             "paging": paging,
-            "chart": charts.timeline(times, analysis.first[rows], [described[number] for number in largest.tolist()]),
+            "chart": charts.timeline(times, analysis.first[rows], [described[number] for number in main.tolist()]),
         }
+
+
+def _relevance(graph: Workspace, words: str) -> np.ndarray:
+    """By event number. Each story with every word counts, and far more if they are in its title."""
+    with graph.reading() as snapshot:
+        analysis, matches = snapshot.analysis, graph.matches(words)
+        worth = (matches.coverage > 0.999) * (1 + 4 * matches.in_title)
+        return np.bincount(analysis.event[matches.rows], worth, analysis.last_event + 1)
 
 
 def event(graph: Workspace, name: str, page: int = 1, size: int = PAGE_SIZE) -> Values:
@@ -102,23 +113,30 @@ def chain(graph: Workspace, found: Chain) -> Values:
         return {"chain": found, "language": snapshot.header.language}
 
 
-def candidates(graph: Workspace, words: str, chosen: str, other: str) -> list[StoryView]:
+def candidates(graph: Workspace, words: str, chosen: str, other: str, is_start: bool) -> list[StoryView]:
     """Stories to offer for one end of a chain: what `words` find, else the one chosen, else some suggestions."""
     with graph.reading() as snapshot:
-        row_of, analysis = snapshot.corpus.row_of, snapshot.analysis
-        if words:
-            rows = np.array([row_of[words]]) if words in row_of else _found(graph, words)
-        elif chosen in row_of:
-            rows = np.array([row_of[chosen]])
+        row_of = snapshot.corpus.row_of
+        if (named := words or chosen) in row_of:
+            rows = np.array([row_of[named]])
         else:
-            rows = np.flatnonzero(analysis.first)
-            if other in row_of and analysis.event[row_of[other]]:
-                about = graph.describe_events(analysis.event[[row_of[other]]])[0]
-                related = graph.matches(" ".join(about.words)).rows
-                rows = related[analysis.first[related] & (analysis.event[related] != analysis.event[row_of[other]])]
-                rows = rows[: 2 * CANDIDATES]
-            rows = np.sort(rows[np.argsort(-analysis.event_sizes[analysis.event[rows]], kind="stable")[:CANDIDATES]])
+            rows = _found(graph, words) if words else _suggested(graph, row_of.get(other), is_start)
+            rows = rows[~np.isin(snapshot.corpus.copy_of[rows], rows)]
         return list(graph.views(rows[:CANDIDATES]))
+
+
+def _suggested(graph: Workspace, other: int | None, is_start: bool) -> np.ndarray:
+    """First stories of large events: early ones for a start and late ones for an end, related to the other end."""
+    with graph.reading() as snapshot:
+        analysis = snapshot.analysis
+        rows, most = np.flatnonzero(analysis.first), 2 * CANDIDATES
+        if other is not None and (number := analysis.event[other]):
+            (about,) = graph.describe_events(np.array([number]))
+            rows, most = graph.matches(" ".join(about.words)).rows, CANDIDATES
+            rows = rows[analysis.first[rows] & (analysis.event[rows] != number) & ((rows < other) == is_start)]
+            rows = rows[: 2 * CANDIDATES]
+        rows = np.sort(rows[np.argsort(-analysis.event_sizes[analysis.event[rows]], kind="stable")[:most]])
+        return rows[:CANDIDATES] if is_start else rows[-CANDIDATES:]
 
 
 def _found(graph: Workspace, words: str, since: date | None = None, until: date | None = None) -> np.ndarray:

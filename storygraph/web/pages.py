@@ -10,8 +10,8 @@ from flask.typing import ResponseReturnValue
 from storygraph.errors import StoreError, UsageError
 from storygraph.model.chain import Chain, NoChain
 from storygraph.web import content, reports
-from storygraph.web.rendering import href, render, when
 from storygraph.web.controls import Controls
+from storygraph.web.rendering import href, render, when
 from storygraph.workspace import Workspace
 
 ENDS = ("from", "to")
@@ -82,7 +82,7 @@ class Pages:
         words = {end: _text(f"{end}_words") for end in ENDS}
         with self.graph.reading():
             offered = {
-                end: content.candidates(self.graph, words[end], chosen[end], chosen[other])
+                end: content.candidates(self.graph, words[end], chosen[end], chosen[other], is_start=end == "from")
                 for end, other in zip(ENDS, ENDS[::-1])
             }
             # A choice that new words no longer find is stale, and the best match takes its place.
@@ -127,8 +127,8 @@ class Pages:
         return _download(reports.report_html(self.graph, name), name)
 
     def _events(self, query: dict[str, Any], page: int | None = None) -> content.Values:
-        chosen = query["q"], query["since"], query["until"], query["min_size"] or 1, query["sort"] or "size"
-        return content.events(self.graph, *chosen, page=page or 1)
+        min_size, sort = query["min_size"] or 1, query["sort"] or None
+        return content.events(self.graph, query["q"], query["since"], query["until"], min_size, sort, page or 1)
 
     def _chain_page(self, found: Chain, controls: Controls, saved: bool = False) -> str:
         return self._page("chain", saved=saved, **content.chain(self.graph, found), **self._steered(controls))

@@ -27,7 +27,7 @@ class Explorer:
     """A running explorer, from `serve`."""
 
     def __init__(self, graph: Workspace, listener: socket.socket) -> None:
-        from waitress import create_server
+        from waitress.server import create_server
 
         from storygraph.web.app import create_app
 
