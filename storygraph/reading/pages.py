@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -41,7 +42,8 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
 
 
 def _article(page: Any, html: str) -> Row:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # it complains of missing proxy support, and nothing is fetched
+        import trafilatura
 
     tags = {
         (tag.get("property") or tag.get("name") or tag.get("itemprop") or "").lower(): tag.get("content")
