@@ -122,7 +122,15 @@ class MavenServer(Server):
         }
 
     def java(self, *arguments):
-        return ["java", f"-Xmx{HEAP}", *OPENED_PACKAGES, "-cp", os.pathsep.join(self.class_path), *arguments]
+        return [
+            "java",
+            f"-Xms{HEAP}",
+            f"-Xmx{HEAP}",
+            *OPENED_PACKAGES,
+            "-cp",
+            os.pathsep.join(self.class_path),
+            *arguments,
+        ]
 
     def start(self):
         fetch_jars(CACHE / f"neo4j-{VERSION}")

@@ -1,7 +1,7 @@
 """A store as nodes and relationships. Neo4j, NetworkX and exports all show this one projection."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -103,21 +103,17 @@ class Projection:
         self.is_whole = rows is None
         self.stories = np.arange(len(self.corpus)) if rows is None else np.unique(np.asarray(rows, np.int64))
 
-    def nodes(self, labels: Collection[str] = LABELS) -> Iterator[Nodes]:
-        makers = self._stories, self._words, self._events, self._topics, self._concepts
-        for label, properties in zip(LABELS, makers):
-            if label in labels:
-                shown, keys = self._shown(label)
-                yield Nodes(label, keys[shown], properties(shown))
+    def nodes(self, label: str) -> Nodes:
+        describers = self._stories, self._words, self._events, self._topics, self._concepts
+        shown, keys = self._shown(label)
+        return Nodes(label, keys[shown], describers[LABELS.index(label)](shown))
 
-    def relationships(self, labels: Collection[str] = LABELS) -> Iterator[Relationships]:
-        for kind, ends in ENDS.items():
-            if all(label in labels for label in ends):
-                sources, targets, properties = self._entries(kind)
-                (shown_sources, source_keys), (shown_targets, target_keys) = map(self._shown, ends)
-                kept = np.isin(sources, shown_sources) & np.isin(targets, shown_targets)
-                properties = {name: values[kept] for name, values in properties.items()}
-                yield Relationships(kind, source_keys[sources[kept]], target_keys[targets[kept]], properties)
+    def relationships(self, kind: str) -> Relationships:
+        sources, targets, properties = self._entries(kind)
+        (shown_sources, source_keys), (shown_targets, target_keys) = map(self._shown, ENDS[kind])
+        kept = np.isin(sources, shown_sources) & np.isin(targets, shown_targets)
+        properties = {name: values[kept] for name, values in properties.items()}
+        return Relationships(kind, source_keys[sources[kept]], target_keys[targets[kept]], properties)
 
     def _shown(self, label: str) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of a label's nodes that are in the projection, and the key for every number."""

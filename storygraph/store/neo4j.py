@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from itertools import repeat
 
 from storygraph.errors import StoreError
@@ -39,6 +40,7 @@ class _View:
     header: Header
     chains: dict[str, str]
     changes: Changes = field(default_factory=dict)  # a writer's own
+    written: dict[str, bytes] = field(default_factory=dict)  # its chunks, which publishing would only read back
     unpublished: Changes | None = None  # the commit's redo journal, read on first use
     undone: Changes = field(default_factory=dict)  # stories as they were before later commits changed them
     undone_up_to: int = 0
@@ -88,6 +90,7 @@ class Neo4jStore:
         rows = ({"key": key, "bytes": content} for key, content in chunks.items())
         for page in pages(rows, map(len, chunks.values()), PAGE_BYTES):
             self._writer().write(("store/put_chunks", {"chunks": page}))
+        self._draft().written.update(chunks)
 
     def stories(self, ids: Iterable[str]) -> dict[str, Story]:
         with self._viewing() as view:
@@ -105,7 +108,7 @@ class Neo4jStore:
             return {str(story.url): story for story in stories if story.url in wanted}
 
     def put_stories(self, stories: Sequence[Story]) -> None:
-        self._draft().changes.update((story.id, replace(story)) for story in stories)
+        self._draft().changes.update((story.id, copy(story)) for story in stories)
 
     def delete_stories(self, ids: Sequence[str]) -> None:
         self._draft().changes.update(dict.fromkeys(ids))
@@ -149,8 +152,11 @@ class Neo4jStore:
         return self._view
 
     def _chunks_among(self, keys: Sequence[str]) -> dict[str, bytes]:
-        records = self._client.run("store/chunks", keys=list(keys)) if keys else []
-        return {key: content for key, content in records if content is not None}
+        written = self._view.written if self._view else {}
+        found = {key: written[key] for key in keys if key in written}
+        others = [key for key in keys if key not in found]
+        records = self._client.run("store/chunks", keys=others) if others else []
+        return found | {key: content for key, content in records if content is not None}
 
     def _collected(self, query: str, parameter: str, values: list[int]) -> list:
         batches = pages(values, repeat(1), KEYS_AT_ONCE)

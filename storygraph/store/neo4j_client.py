@@ -26,6 +26,13 @@ LEASE_SECONDS = 10  # how long a killed writer keeps the next one waiting
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
+class _Unlogged(list):
+    """The driver formats every parameter for its debug log, even if that is off, which takes longer than sending it."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} items>"
+
+
 class Client:
     def __init__(self, address: str, environment: Mapping[str, str]) -> None:
         self.address = _shown(address)
@@ -61,7 +68,8 @@ class Client:
 
     def session(self) -> neo4j.Session:
         return self._driver.session(
-            database=self.database, bookmark_manager=self._driver.execute_query_bookmark_manager
+            database=self.database,
+            bookmark_manager=self._driver.execute_query_bookmark_manager,
         )
 
     def create_schema(self) -> None:
@@ -144,13 +152,15 @@ class Lease:
         """Run one transaction, which commits only if the lease is still ours. Returns its last statement's records."""
 
         def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
-            results = [list(transaction.run(cypher.query(name), parameters)) for name, parameters in statements]
+            for name, parameters in statements:
+                quiet = {key: _Unlogged(value) for key, value in parameters.items() if isinstance(value, list)}
+                records = list(transaction.run(cypher.query(name), parameters | quiet))
             extend = cypher.query("store/extend_lease")
             if not list(transaction.run(extend, owner=self._owner, term=LEASE_SECONDS * 1000)):
                 raise StoreBusy(
                     f"This process stalled, and another has since written to {self.client.address}. Try again."
                 )
-            return results[-1]
+            return records
 
         with self.client.explained(), self.client.session() as session:
             return session.execute_write(work)

@@ -1,16 +1,17 @@
 """The projection as a NetworkX graph."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 import networkx as nx
 
-from storygraph.store.graph import Projection, chain_graph, story_properties
+from storygraph.store.graph import ENDS, LABELS, Projection, chain_graph, story_properties
 from storygraph.store.protocol import SavedChain
 
 
-def as_networkx(projection: Projection, chains: Iterable[SavedChain], labels: Collection[str]) -> nx.MultiDiGraph:
+def as_networkx(projection: Projection, chains: Iterable[SavedChain], labels: set[str]) -> nx.MultiDiGraph:
     """Nodes are named like "Story:42" and "Word:earthquake". `kind` is a node's label, or an edge's type."""
-    node_batches, relationship_batches = list(projection.nodes(labels)), list(projection.relationships(labels))
+    node_batches = [projection.nodes(label) for label in LABELS if label in labels and label != "Chain"]
+    relationship_batches = [projection.relationships(kind) for kind, ends in ENDS.items() if labels.issuperset(ends)]
     for node, steps, links in map(chain_graph, chains if "Chain" in labels else ()):
         node_batches.append(node)
         relationship_batches += [steps, links]

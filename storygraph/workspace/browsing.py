@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from storygraph.errors import NotFound, StoreError, UsageError
+from storygraph.model.corpus import MARKS, Corpus
 from storygraph.store import neo4j_browser
 from storygraph.workspace.graphing import Graphing
 
@@ -61,7 +62,7 @@ class Browsing(Graphing):
                 case "chain":
                     return self.saved_chain(name)["id"]
                 case "word":
-                    return name
+                    return _as_shown(corpus, name)
                 case "event":
                     ids = [describe.event_id(number) for number in np.unique(snapshot.analysis.event) if number]
                 case "topic":
@@ -71,3 +72,11 @@ class Browsing(Graphing):
         if name.capitalize() not in ids:
             raise NotFound(f"There is no {kind} {name}. List them with `storygraph {kind}s`.")
         return name.capitalize()
+
+
+def _as_shown(corpus: Corpus, word: str) -> str:
+    """The form that a word's node goes by, such as "earthquake" for "Earthquakes"."""
+    for form, term in zip(corpus.forms[MARKS:], corpus.form_terms[MARKS:]):
+        if form.casefold() == word.casefold():
+            return corpus.words[term]
+    raise NotFound(f"No story has the word {word!r}, or it is too common to be kept. Try another.")

@@ -1,0 +1,110 @@
+"""Neo4j with a 1 GB heap: loading against plain UNWIND + MERGE, and `connect` against the embedded store.
+
+    python benchmarks/neo4j_store.py CORPUS.jsonl[.gz] [A B]
+
+A and B are the ends of the chain; the default suits reuters. It starts its own throw-away server.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from common import rows, seconds, visible
+from neo4j import Driver
+
+import storygraph
+from storygraph.store.graph import ENDS, LABELS, Projection, story_properties
+from storygraph.workspace import Workspace
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from neo4j_server import running_server
+
+DEFAULT_ENDS = "Ecuador suspends oil exports earthquake", "Ecuador will resume limited oil production"
+BATCH, ADDED, REPEATS = 10_000, 100, 9
+OURS = """RETURN COUNT { (:_Storygraph) }, COUNT { (:_Storygraph)-->() }"""
+
+
+def plain_load(graph: Workspace, driver: Driver) -> tuple[float, int, int]:
+    """The usual recipe, with a uniqueness constraint on each label. Making the rows is not timed."""
+    total, counts = 0.0, defaultdict[str, int](int)
+
+    def write(query: str, batch: list[dict[str, Any]]) -> None:
+        nonlocal total
+        for start in range(0, len(batch), BATCH):
+            total += seconds(driver.execute_query, query, {"rows": batch[start : start + BATCH]})
+        counts["nodes" if "key" in batch[0] else "relationships"] += len(batch)
+
+    with graph.reading() as snapshot:
+        projection = Projection(snapshot)
+        stories = graph.store.stories(snapshot.corpus.ids)
+        for nodes in map(projection.nodes, LABELS[:-1]):
+            label = f"Plain{nodes.label}"
+            driver.execute_query(f"CREATE CONSTRAINT FOR (node:{label}) REQUIRE node.key IS UNIQUE")
+            own = (
+                story_properties(stories[row["id"]]) | row if nodes.label == "Story" else row for row in nodes.rows()
+            )
+            batch = [{"key": key, "properties": row} for key, row in zip(nodes.keys.tolist(), own)]
+            write(f"UNWIND $rows AS row MERGE (node:{label} {{key: row.key}}) SET node += row.properties", batch)
+        for links in map(projection.relationships, ENDS):
+            source, target = ENDS[links.type]
+            query = f"""UNWIND $rows AS row
+                MATCH (a:Plain{source} {{key: row.a}}) MATCH (b:Plain{target} {{key: row.b}})
+                MERGE (a)-[link:{links.type}]->(b) SET link += row.properties"""
+            batch = [{"a": a, "b": b, "properties": dict(zip(links.properties, rest))} for a, b, *rest in links.rows()]
+            if batch:
+                write(query, batch)
+    return total, counts["nodes"], counts["relationships"]
+
+
+def output(*arguments: str) -> str:
+    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=True).stdout
+
+
+def compare_connect(embedded: str, address: str, ends: list[str]) -> None:
+    """Whole processes, in turns. The driver's import is what it adds to the libraries that `connect` loads anyway."""
+    runs = {
+        db: partial(output, "-m", "storygraph.cli", "connect", *ends, "--json", "--db", db)
+        for db in (embedded, address)
+    }
+    print("same chain on both stores:", json.loads(runs[embedded]()) == json.loads(runs[address]()))
+    timed_import = "import scipy.sparse, time; t = time.perf_counter(); import neo4j; print(time.perf_counter() - t)"
+    times = [(*map(seconds, runs.values()), float(output("-c", timed_import))) for _ in range(REPEATS)]
+    here, there, importing = map(statistics.median, zip(*times))
+    print(f"connect: embedded {here:.2f} s, Neo4j {there:.2f} s, of which importing the driver {importing:.2f} s")
+    print(f"connect ratio: {(there - importing) / here:.2f} (target: at most 2)")
+
+
+def main(corpus: str, *ends: str) -> None:
+    stories = sorted(visible(rows(Path(corpus))), key=lambda story: story.get("published") or "")
+    with tempfile.TemporaryDirectory() as folder, running_server() as server, server.driver() as driver:
+        os.environ.pop("NEO4J_DATABASE", None)
+        os.environ.update(server.environment)
+        path = f"{folder}/embedded.db"
+        with storygraph.open(path) as embedded, storygraph.open(server.address) as remote:
+            embedded.ingest(stories[:-ADDED])
+            embedded.detect()
+            ours = seconds(embedded.copy, server.address)
+            held = tuple(driver.execute_query(OURS).records[0])
+            plain, *written = plain_load(embedded, driver)
+            assert held == tuple(written), "both loads must write the same graph"
+            print(f"{held[0]:,} nodes and {held[1]:,} relationships: copy {ours:.1f} s, plain MERGE {plain:.1f} s")
+            print(f"loading ratio: {plain / ours:.2f} (target: at least 2)")
+            for name, graph in (("embedded", embedded), ("Neo4j", remote)):
+                update = seconds(graph.ingest, stories[-ADDED:]) + seconds(graph.detect)
+                print(f"ingest and detect {ADDED} more stories, {name}: {update:.1f} s")
+        events = [output("-m", "storygraph.cli", "stories", "--json", "--db", db) for db in (path, server.address)]
+        print("same stories and events on both stores:", events[0] == events[1])
+        compare_connect(path, server.address, list(ends or DEFAULT_ENDS))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 4):
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

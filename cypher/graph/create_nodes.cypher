@@ -1,3 +1,0 @@
-UNWIND $rows AS row
-CREATE (node:_Storygraph:$($label))
-SET node = row

@@ -1,0 +1,99 @@
+"""The graph that Neo4j shows: always the projection, written sparingly, beside other people's data."""
+
+import pytest
+
+from storygraph.errors import StoreError
+from storygraph.store import neo4j
+
+THEIRS = "MATCH (n) WHERE NOT n:_Storygraph AND NOT n:_StorygraphData RETURN labels(n), properties(n) ORDER BY n.mine"
+
+
+def test_the_graph_follows_every_kind_of_change(remote, sample, assert_published, cypher):
+    stories = [story | {"url": f"https://news.test/{story['id']}"} for story in sample[:60]]
+    for change in (
+        lambda: remote.ingest(stories[10:]),
+        lambda: remote.detect(topics=8),
+        lambda: remote.ingest(stories[:10], stories[20] | {"text": "Corrected: the oysters were mussels. " * 30}),
+        lambda: remote.detect(),
+        lambda: remote.store.chains() or remote.connect("s004", "s059", method="shortest", max_distance=1),
+        lambda: remote.detect(rebuild=True, topics=5),
+        lambda: remote.remove("s004", "s030"),
+    ):
+        change()
+        assert_published(remote)
+    remote.remove(*(story.id for story in remote.stories()))
+    assert not cypher("MATCH (n:_Storygraph) RETURN n")
+
+
+def test_adding_a_story_leaves_the_others_words_alone(analysed, remote, cypher, assert_published):
+    analysed.copy(remote.store.address)
+    cypher("MATCH ()-[r:CONTAINS]->() SET r._seen = true")
+    remote.ingest({"id": "new", "title": "Lighthouse keeper retires", "published": "2025-01-01"})
+    remote.detect()
+    assert [name for (name,) in cypher("MATCH (s)-[r:CONTAINS]->() WHERE r._seen IS NULL RETURN DISTINCT s.id")] == [
+        "new"
+    ]
+    assert_published(remote)
+
+
+def test_other_peoples_nodes_are_left_alone(remote, sample, cypher, assert_published):
+    cypher(
+        """CREATE (story:Story {id: 's001', title: 'Mine', mine: 1})-[:REPORTS]->(:Event {id: 'E1', mine: 2}),
+        (story)-[:CONTAINS]->(:Word {text: 'library', mine: 3}), (:Topic {id: 'T1', mine: 4}),
+        (:Story {id: 's001', mine: 5}), (:Chain {mine: 6})-[:STEP]->(story), (:Concept {mine: 7})"""
+    )
+    before = cypher(THEIRS)
+    assert remote.status()["stories"] == 0
+    remote.ingest(sample[:8])
+    remote.detect(topics=3)
+    assert_published(remote)
+    assert remote.store.stories(["s001"])["s001"].title == sample[0]["title"]
+    remote.remove(ingest=1)
+    assert cypher(THEIRS) == before
+    assert len(cypher("MATCH ()-[r]->() RETURN r")) == 3
+
+
+def test_what_people_attach_to_our_nodes_survives(remote, sample, cypher, assert_published):
+    remote.ingest(sample[:8])
+    remote.detect(topics=3)
+    cypher(
+        """MATCH (a:Story {id: 's001'}), (b:Story {id: 's002'}), (topic:Topic {id: 'T3'}) SET b.starred = true
+        CREATE (:Note)-[:ON {mine: 1}]->(a), (b)-[:COPY_OF {mine: 2}]->(a), (b)-[:ABOUT {mine: 3}]->(topic)"""
+    )
+    remote.detect(rebuild=True, topics=2)
+    remote.remove("s001")
+    assert len(cypher("MATCH ()-[r]->() WHERE r.mine > 0 RETURN r")) == 3
+    ((emptied,),) = cypher("MATCH (:Note)-->(n) RETURN n")
+    assert (emptied.labels, set(emptied)) == ({"_Storygraph", "_Removed"}, {"_key", "id"})
+    assert not remote.store.stories(["s001"])
+    remote.ingest(sample[0])
+    remote.detect()
+    assert cypher("MATCH (:Note)-->(n:Story) RETURN n.title")[0][0] == sample[0]["title"]
+    assert cypher("MATCH (n:Story {starred: true}) REMOVE n.starred RETURN n.id")[0][0] == "s002"
+    assert_published(remote)
+
+
+def test_a_constraint_of_theirs_is_named_and_loses_nothing(remote, sample, cypher, assert_published):
+    cypher("CREATE CONSTRAINT theirs FOR (s:Story) REQUIRE s.id IS UNIQUE")
+    try:
+        cypher("CREATE (:Story {id: 's001'})")
+        with pytest.raises(StoreError, match=r"Drop that constraint.*results are saved"):
+            remote.ingest(sample[:3])
+        assert len(list(remote.stories())) == 3
+    finally:
+        cypher("DROP CONSTRAINT theirs")
+    remote.ingest(sample[:3])
+    assert_published(remote)
+
+
+def test_replaced_states_are_dropped_after_their_grace(remote, sample, cypher, neo4j_db, monkeypatch):
+    monkeypatch.setattr(neo4j, "GRACE_SECONDS", 0)
+    remote.ingest(sample[:3])
+    reader = neo4j.Neo4jStore(neo4j_db)
+    with reader.reading():
+        remote.remove("s001")
+        with pytest.raises(StoreError, match="Run it again"):
+            reader.stories(["s001"])
+    reader.close()
+    kept = {key for (key,) in cypher("MATCH (n:_StorygraphData) RETURN n.key")}
+    assert kept == {"writer", "commit:000000000002", *remote.store.header().chunk_keys()}
