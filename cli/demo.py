@@ -1,5 +1,6 @@
 """`demo`."""
 
+from dataclasses import replace
 from importlib.resources import as_file, files
 from pathlib import Path
 from shlex import quote
@@ -18,7 +19,7 @@ from .sharing import Port, explore
 if TYPE_CHECKING:
     from storygraph.workspace import Workspace
 
-ENDS = "Storm Ysolde breaches sea wall", "Roake wins election"
+ENDS = "Port Kessary shut to cargo", "Norhaldt buys Voltmarra"
 NOTE = "This is a demo. Its stories are invented and model-written, as is every person, place and outlet in them."
 MAIN_EVENTS = 8
 
@@ -65,7 +66,7 @@ def _run(graph: "Workspace", output: str | None) -> None:
     )
     print_events(graph.events(limit=MAIN_EVENTS))
     _heading(f"How did we get from “{ENDS[0]}” to “{ENDS[1]}”?")
-    print_chain(chain, brief=True)
+    print_chain(replace(chain, links=[replace(link, sentences=[]) for link in chain.links]))  # the report has them
     with graph.reading():
         html = reports.briefing(graph, content.events(graph, size=MAIN_EVENTS), chain, note=NOTE)
     try:

@@ -48,16 +48,16 @@ def events(
     since: date | None = None,
     until: date | None = None,
     min_size: int = 1,
-    sort: EventOrder | None = None,
+    sort: EventOrder = "size",
     page: int = 1,
     size: int = PAGE_SIZE,
 ) -> Values:
-    """Unless `sort` says otherwise, the main events come first: the largest, or those most about `words`."""
+    """The chart has the main events, whatever the order and page of the list."""
     with graph.reading() as snapshot:
-        analysis, numbers = snapshot.analysis, graph.event_numbers(words, since, until, min_size, sort or "size")
-        importance = _relevance(graph, words) if words else analysis.event_sizes
-        ranked = numbers[np.argsort(-importance[numbers], kind="stable")]
-        numbers, main = numbers if sort else ranked, ranked[:CHARTED]
+        analysis, numbers = snapshot.analysis, graph.event_numbers(words, since, until, min_size)
+        main = numbers[:CHARTED]
+        if sort != "size":
+            numbers = graph.event_numbers(words, since, until, min_size, sort)
         paging = Page(len(numbers), page, size)
         wanted = np.union1d(main, numbers[paging.part])
         described = dict(zip(wanted.tolist(), graph.describe_events(wanted) if len(wanted) else ()))
@@ -75,14 +75,6 @@ def events(
         }
 
 
-def _relevance(graph: Workspace, words: str) -> np.ndarray:
-    """By event number. Each story with every word counts, and far more if they are in its title."""
-    with graph.reading() as snapshot:
-        analysis, matches = snapshot.analysis, graph.matches(words)
-        worth = (matches.coverage > 0.999) * (1 + 4 * matches.in_title)
-        return np.bincount(analysis.event[matches.rows], worth, analysis.last_event + 1)
-
-
 def event(graph: Workspace, name: str, page: int = 1, size: int = PAGE_SIZE) -> Values:
     found = graph.event(name)
     first = _by_id(graph, [found.first_story])[found.first_story]
@@ -92,7 +84,7 @@ def event(graph: Workspace, name: str, page: int = 1, size: int = PAGE_SIZE) -> 
 def stories(graph: Workspace, words: str, since: date | None, until: date | None, page: int) -> Values:
     """The best matches first, or without words the newest."""
     if words:
-        return _listing(graph, _found(graph, words, since, until), page)
+        return _listing(graph, graph.search_rows(words, since, until), page)
     with graph.reading() as snapshot:
         rows = graph.story_rows(since=since, until=until)
         return _listing(graph, rows[np.argsort(-snapshot.corpus.times[rows], kind="stable")], page)
@@ -120,7 +112,7 @@ def candidates(graph: Workspace, words: str, chosen: str, other: str, is_start: 
         if (named := words or chosen) in row_of:
             rows = np.array([row_of[named]])
         else:
-            rows = _found(graph, words) if words else _suggested(graph, row_of.get(other), is_start)
+            rows = graph.search_rows(words) if words else _suggested(graph, row_of.get(other), is_start)
             rows = rows[~np.isin(snapshot.corpus.copy_of[rows], rows)]
         return list(graph.views(rows[:CANDIDATES]))
 
@@ -137,12 +129,6 @@ def _suggested(graph: Workspace, other: int | None, is_start: bool) -> np.ndarra
             rows = rows[: 2 * CANDIDATES]
         rows = np.sort(rows[np.argsort(-analysis.event_sizes[analysis.event[rows]], kind="stable")[:most]])
         return rows[:CANDIDATES] if is_start else rows[-CANDIDATES:]
-
-
-def _found(graph: Workspace, words: str, since: date | None = None, until: date | None = None) -> np.ndarray:
-    matches = graph.matches(words)
-    rows = matches.rows[matches.coverage >= min(1, matches.coverage.max(initial=0)) * 0.999]
-    return rows[np.isin(rows, graph.story_rows(since=since, until=until))]
 
 
 def _listing(graph: Workspace, rows: np.ndarray, page: int, size: int = PAGE_SIZE) -> Values:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from storygraph.model.chain import LONGEST_CHAIN, Chain
-from storygraph.model.describe import event_id
+from storygraph.web.axis import DAY
 from storygraph.web.rendering import href
 from storygraph.workspace import Workspace
 
@@ -27,11 +29,8 @@ class Controls:
         return cls(start, goal, tuple(middle), length=len(chain.stories))
 
     def connect(self, graph: Workspace, save: bool = False) -> Chain:
-        """A dropped step takes its event with it, or another report of the same news would take its place."""
-        with graph.reading() as snapshot:
-            rows = [row for name in self.avoid if (row := snapshot.corpus.row_of.get(name)) is not None]
-            events = [event_id(number) for number in snapshot.analysis.event[rows].tolist() if number]
-        asked: dict[str, Any] = {"via": self.via, "avoid": [*self.avoid, *events], "alternatives": self.alternatives}
+        avoid = [*self.avoid, *self._same_news(graph)]
+        asked: dict[str, Any] = {"via": self.via, "avoid": avoid, "alternatives": self.alternatives}
         return graph.connect(self.start, self.goal, length=self.length, save=save, **asked)
 
     def query(self) -> dict[str, Any]:
@@ -63,6 +62,17 @@ class Controls:
 
     def reset(self) -> str:
         return Controls(self.start, self.goal).address()
+
+    def _same_news(self, graph: Workspace) -> list[str]:
+        """What would only repeat a dropped step: its event's other stories from within a day."""
+        with graph.reading() as snapshot:
+            corpus, event = snapshot.corpus, snapshot.analysis.event
+            same = np.zeros(len(corpus), bool)
+            for row in (corpus.row_of[name] for name in self.avoid if name in corpus.row_of):
+                same |= (event == event[row]) & ~(abs(corpus.times - corpus.times[row]) > DAY)  # true if undated
+            if same.any():
+                same[[graph.locate(name) for name in (self.start, self.goal, *self.via)]] = False
+            return [corpus.ids[row] for row in np.flatnonzero(same & (event > 0) & (corpus.copy_of < 0)).tolist()]
 
 
 def _without(stories: tuple[str, ...], story: str) -> tuple[str, ...]:

@@ -55,7 +55,7 @@ def gap(earlier: str | None, later: str | None) -> str:
 
 def excerpt(text: str, most: int = 220) -> str:
     text = " ".join(text[: 4 * most].split())
-    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
+    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0].rstrip(".,;:") + "…"
 
 
 def paragraphs(text: str) -> list[str]:

@@ -22,5 +22,5 @@ def test_the_demo_store_can_be_kept_in_a_new_file(cli, tmp_path):
     cli("demo", "--keep", "demo.db", "--output", "page.html")
     with storygraph.open(tmp_path / "demo.db") as graph:
         (chain,) = graph.chains()
-    assert (chain.stories[0].id, chain.stories[-1].id) == ("s006", "s139") and len(chain.stories) > 4
+    assert (chain.stories[0].id, chain.stories[-1].id) == ("s012", "s111") and len(chain.stories) > 4
     assert "left as it is" in cli("demo", "--keep", "demo.db", status=2).stderr

@@ -90,11 +90,13 @@ def test_a_pinned_step_survives_shortening(reader):
     assert story_ids(reader.follow(page, "Reset"), "steps") == steps
 
 
-def test_a_dropped_step_takes_its_event_and_can_be_restored(reader, analysed):
-    page = reader.page(CHAIN)
-    steps, event = story_ids(page, "steps"), {story.id: story.event for story in analysed.stories()}
-    page = reader.follow(page, "Drop", 1)
-    assert event[steps[2]] not in {event[name] for name in story_ids(page, "steps")[1:-1]}
+def test_a_dropped_step_is_not_replaced_by_the_same_news_and_can_be_restored(reader, analysed):
+    whole, stories = reader.page(CHAIN), {story.id: story for story in analysed.stories()}
+    steps = story_ids(whole, "steps")
+    for number, dropped in enumerate(map(stories.get, steps[1:-1])):
+        page = reader.follow(whole, "Drop", number)
+        for story in map(stories.get, story_ids(page, "steps")[1:-1]):
+            assert (story.event, story.published.date()) != (dropped.event, dropped.published.date())
     assert story_ids(reader.follow(page, "Restore"), "steps") == steps
 
 

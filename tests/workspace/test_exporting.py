@@ -79,7 +79,7 @@ def test_no_cell_is_a_formula(graph, tmp_path, what):
     graph.export(tmp_path / "out.csv", what)
     rows = rows_of(tmp_path / "out.csv")
     cells = {cell for row in rows for pair in row.items() for cell in pair}
-    assert "'=1+1" in cells
+    assert any(cell.startswith("'=1+1") for cell in cells)
     assert {cell for cell in cells if cell.strip().startswith(tuple("=+-@"))} <= {"-3"}
     assert what == "events" or "-3" in cells
 
@@ -158,7 +158,7 @@ def test_a_failed_export_leaves_the_old_file(graph, sample, tmp_path):
 
 def test_a_pipe_is_written_to_and_not_replaced(analysed, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as end:
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as end:
         analysed.export(pipe, "events", format="jsonl", event="E3")
         assert json.loads(end.read())["id"] == "E3" and pipe.is_fifo()
 
