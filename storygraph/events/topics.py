@@ -16,7 +16,7 @@ from storygraph.compiled import in_parallel
 from storygraph.events import gibbs
 from storygraph.events.gibbs import BETA, UNASSIGNED, Tokens, WordLists
 
-THREADED_TOKENS = 40_000  # below this, starting threads costs more than they save
+THREADED_TOKENS = 50_000  # with fewer in a turn, starting threads costs more than they save
 FIRST_STORIES = 64
 WARM_BETA = 0.1
 STORIES_PER_TASK = 2048
@@ -118,7 +118,7 @@ class _Sampler:
         before = self.tokens_before[first : last + 1]
         cuts = first + np.searchsorted(before, np.linspace(before[0], before[-1], self.parts + 1)[1:-1])
         meet = partial(self._meet, list(pairwise([first, *cuts.tolist(), last])), beta)
-        each = in_parallel if before[-1] - before[0] >= THREADED_TOKENS else map
+        each = in_parallel if before[-1] - before[0] >= self.parts * THREADED_TOKENS else map
         for _ in range(self.parts):
             self.sizes += sum(sizes - self.sizes for sizes in each(meet, range(self.parts)))
             self.turn += 1
@@ -156,10 +156,9 @@ def _schedule(stories: int, topics: int, sweeps: int) -> Iterator[tuple[int, int
 
 
 def _parts(stories: int, tokens: int) -> int:
-    """A story costs O(K) in each part of the terms, so short stories get fewer parts."""
-    if tokens < THREADED_TOKENS:
-        return 1
-    return 2 if tokens < 64 * stories else 4 if tokens < 256 * stories else 8
+    """Each part of the terms costs a story O(K), and each turn starts threads, so both need tokens enough."""
+    worthwhile = min(max(2, tokens / (16 * max(stories, 1))), tokens / THREADED_TOKENS)
+    return max(parts for parts in (1, 2, 4, 8) if parts <= max(1, worthwhile))
 
 
 def _tasks(stories: int) -> list[tuple[int, int]]:

@@ -14,6 +14,11 @@ TINY = csr_array(np.array([[2, 1, 0], [0, 1, 1]], np.uint16))
 EARLIER = np.array([[1, 0, 0], [0, 2, 0], [0, 0, 0]], np.int32)
 
 
+@pytest.fixture(autouse=True)
+def threads_on_small_corpora(monkeypatch):
+    monkeypatch.setattr(topics, "THREADED_TOKENS", 5000)
+
+
 def random_counts(stories, terms, length, seed=0):
     rng = np.random.default_rng(seed)
     chances = 1 / np.arange(1, terms + 1)
