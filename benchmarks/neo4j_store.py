@@ -27,7 +27,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from neo4j_server import running_server
 
 DEFAULT_ENDS = "Ecuador suspends oil exports earthquake", "Ecuador will resume limited oil production"
-BATCH, ADDED, REPEATS = 10_000, 100, 9
+BATCH, ADDED, REPEATS, WARM_UP = 10_000, 100, 9, 3000
 OURS = """RETURN COUNT { (:_Storygraph) }, COUNT { (:_Storygraph)-->() }"""
 
 
@@ -46,7 +46,7 @@ def plain_load(graph: Workspace, driver: Driver) -> tuple[float, int, int]:
         stories = graph.store.stories(snapshot.corpus.ids)
         for nodes in map(projection.nodes, LABELS[:-1]):
             label = f"Plain{nodes.label}"
-            driver.execute_query(f"CREATE CONSTRAINT FOR (node:{label}) REQUIRE node.key IS UNIQUE")
+            driver.execute_query(f"CREATE CONSTRAINT IF NOT EXISTS FOR (node:{label}) REQUIRE node.key IS UNIQUE")
             own = (
                 story_properties(stories[row["id"]]) | row if nodes.label == "Story" else row for row in nodes.rows()
             )
@@ -61,6 +61,17 @@ def plain_load(graph: Workspace, driver: Driver) -> tuple[float, int, int]:
             if batch:
                 write(query, batch)
     return total, counts["nodes"], counts["relationships"]
+
+
+def warm_up(stories: list[dict[str, Any]], path: str, address: str, driver: Driver) -> None:
+    """Load a few stories both ways and delete them, so that neither way pays for Java's compiler."""
+    with storygraph.open(path) as graph, driver.session() as session:
+        graph.ingest(stories)
+        graph.detect()
+        graph.copy(address)
+        plain_load(graph, driver)
+        session.run("MATCH ()-[link]->() CALL (link) { DELETE link } IN TRANSACTIONS OF 10000 ROWS").consume()
+        session.run("MATCH (node) CALL (node) { DELETE node } IN TRANSACTIONS").consume()
 
 
 def output(*arguments: str) -> str:
@@ -86,6 +97,7 @@ def main(corpus: str, *ends: str) -> None:
     with tempfile.TemporaryDirectory() as folder, running_server() as server, server.driver() as driver:
         os.environ.pop("NEO4J_DATABASE", None)
         os.environ.update(server.environment)
+        warm_up(stories[:WARM_UP], f"{folder}/small.db", server.address, driver)
         path = f"{folder}/embedded.db"
         with storygraph.open(path) as embedded, storygraph.open(server.address) as remote:
             embedded.ingest(stories[:-ADDED])

@@ -167,7 +167,8 @@ class Projection:
         return {"id": [self.corpus.ids[row] for row in rows.tolist()], **found}
 
     def _words(self, terms: np.ndarray) -> dict[str, list[Any]]:
-        return {"text": [self.corpus.words[term] for term in terms.tolist()], "df": self.analysis.df[terms].tolist()}
+        words = [self.corpus.words[term] for term in terms.tolist()]
+        return {"text": words, "label": words, "df": self.analysis.df[terms].tolist()}
 
     def _events(self, numbers: np.ndarray) -> dict[str, list[Any]]:
         events = describe.events(self.corpus, self.analysis, numbers, self.store.stories) if len(numbers) else []
@@ -175,13 +176,16 @@ class Projection:
 
     def _topics(self, numbers: np.ndarray) -> dict[str, list[Any]]:
         topics = describe.topics(self.corpus, self.analysis) if len(numbers) else []
-        return _columns([topics[number] for number in numbers], "id", "words")
+        columns = _columns([topics[number] for number in numbers], "id", "words")
+        return columns | {"label": [", ".join(words[: describe.LABEL_WORDS]) for words in columns["words"]]}
 
     def _concepts(self, rows: np.ndarray) -> dict[str, list[Any]]:
+        # Alphabetical order does not shift, and so rewrite the node, as other stories arrive.
+        terms = list(map(sorted, describe.concept_terms(self.corpus, self.analysis, rows)))
         return {
             "id": describe.concept_ids(self.corpus, self.analysis, rows),
-            # Alphabetical order does not shift, and so rewrite the node, as other stories arrive.
-            "terms": [sorted(terms) for terms in describe.concept_terms(self.corpus, self.analysis, rows)],
+            "terms": terms,
+            "label": list(map(", ".join, terms)),
             "support": self.analysis.lattice.support[rows].tolist(),
         }
 

@@ -10,6 +10,7 @@ from storygraph import cypher
 from storygraph.errors import UsageError
 
 STYLE = cypher.FOLDER / "style.grass"
+CUTS_LINKS = "#&%+"  # the Browser decodes a link before it splits it
 AURA_BROWSER = "https://browser.neo4j.io/"
 
 
@@ -28,12 +29,14 @@ def filled(name: str, value: str = "") -> str:
     """A link cannot carry parameters along with its query, so the value goes in as a string literal."""
     # A backslash and a "u" are kept apart, because Cypher expands \\uXXXX before it looks for the closing quote.
     escaped = value.replace("\\", "\\\\").replace("'", "\\'").replace("\\u", "\\' + 'u")
-    literal = re.sub(r"[^ -~]", lambda found: found[0] if found[0].isprintable() else _escape(found[0]), escaped)
+    literal = "".join(c if c.isprintable() and c not in CUTS_LINKS else _escape(c) for c in escaped)
     return re.sub(r"\$\w+", lambda _: f"'{literal}'", cypher.query(f"browse/{name}")).strip()
 
 
 def style_command() -> str:
-    return ":style " + " ".join(STYLE.read_text(encoding="utf-8").split())
+    """The style sheet as a Browser command, with its colours spelled without a "#"."""
+    style = " ".join(STYLE.read_text(encoding="utf-8").split())
+    return ":style " + re.sub(r"#(\w{6})", lambda found: "rgb({},{},{})".format(*bytes.fromhex(found[1])), style)
 
 
 def link(address: str, query: str, browser: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise, repeat
 from typing import Any
@@ -109,7 +109,10 @@ class Publisher:
         batches = list(pages(keys, repeat(1), DELETIONS_AT_ONCE))
         forgotten = dict.fromkeys(LINK_DIGESTS.values())
         self._write(
-            [_unlink(dict.fromkeys(batch, list(ENDS))), ("graph/forget_digests", {"keys": batch, "digests": forgotten})]
+            [
+                _unlink(dict.fromkeys(batch, tuple(ENDS))),
+                ("graph/forget_digests", {"keys": batch, "digests": forgotten}),
+            ]
             for batch in batches
         )
         self._write([("graph/delete_nodes", {"keys": batch})] for batch in batches)
@@ -130,7 +133,7 @@ class Publisher:
             finish(keep=0)
 
 
-def _unlink(types: dict[int, list[str]]) -> Statement:
+def _unlink(types: Mapping[int, Sequence[str]]) -> Statement:
     return "graph/unlink", {"rows": [{"key": key, "types": kinds} for key, kinds in types.items()]}
 
 

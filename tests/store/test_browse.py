@@ -33,7 +33,7 @@ def test_every_shipped_query_finds_something(analysed, chain, remote, cypher):
 
 
 def test_an_id_stays_text_in_its_query(remote, cypher):
-    ids = ["it's", "back\\", "\\u0027}) RETURN 1 //", "\\\\u005c'", "$story é😀", "a\x1b[0m\u202eb"]
+    ids = ["it's", "back\\", "\\u0027}) RETURN 1 //", "\\\\u005c'", "$story é😀 #&%+", "a\x1b[0m\u202eb"]
     remote.ingest([{"id": name, "title": f"Story {number}"} for number, name in enumerate(ids)])
     for story in remote.stories():
         query = remote.browse(story.id).query

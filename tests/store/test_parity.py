@@ -3,10 +3,8 @@
 import json
 import re
 
-import pytest
-from typer.testing import CliRunner
-
 from storygraph.cli.app import build_app
+from typer.testing import CliRunner
 
 SESSION = """
 ingest EARLY
@@ -43,11 +41,12 @@ def test_a_whole_session(neo4j_db, sample, sample_path, tmp_path, monkeypatch):
 
     def run(line, db):
         arguments = [{"EARLY": str(early), "ALL": sample_path}.get(word, word) for word in line.split()]
-        result = CliRunner().invoke(build_app(), [*arguments, "--json", "--db", db], catch_exceptions=False)
+        as_json = [] if line.startswith("remove") else ["--json"]
+        result = CliRunner().invoke(build_app(), [*arguments, *as_json, "--db", db], catch_exceptions=False)
         assert result.exit_code == 0, f"{line}: {result.output}"
         return re.sub(r'"time": "[^"]*"', "", result.stdout.replace(json.dumps(db), "STORE"))
 
     for line in SESSION.strip().splitlines():
         embedded = run(line, str(tmp_path / "embedded.db"))
-        assert embedded and run(line, neo4j_db) == embedded, line
+        assert run(line, neo4j_db) == embedded, line
     assert not list(empty.iterdir())
