@@ -127,7 +127,8 @@ class Pages:
         return _download(reports.report_html(self.graph, name), name)
 
     def _events(self, query: dict[str, Any], page: int | None = None) -> content.Values:
-        min_size, sort = query["min_size"] or 1, query["sort"] or "size"
+        min_size = query["min_size"] or 1
+        sort: Any = query["sort"] or "size"  # the workspace checks it
         return content.events(self.graph, query["q"], query["since"], query["until"], min_size, sort, page or 1)
 
     def _chain_page(self, found: Chain, controls: Controls, saved: bool = False) -> str:

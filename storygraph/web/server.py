@@ -5,7 +5,7 @@ import logging
 import socket
 import threading
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from storygraph.errors import StorygraphError, UsageError
 from storygraph.workspace import Workspace
@@ -35,7 +35,7 @@ class Explorer:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self.url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         self._channels: dict = {}
-        self._server = create_server(
+        self._server: Any = create_server(
             create_app(graph), map=self._channels, sockets=[listener], ident="storygraph", max_request_body_size=1 << 16
         )
         self._thread = threading.Thread(target=self._server.run, name="storygraph explorer", daemon=True)
