@@ -62,13 +62,12 @@ def events(
         wanted = np.union1d(main, numbers[paging.part])
         described = dict(zip(wanted.tolist(), graph.describe_events(wanted) if len(wanted) else ()))
         listed = [described[number] for number in numbers[paging.part].tolist()]
-        rows = graph.story_rows(since=since, until=until)
-        rows = rows[np.isin(analysis.event[rows], numbers)]
+        rows = np.flatnonzero(np.isin(analysis.event, numbers))
         times = snapshot.corpus.times[rows]
         return {
             "events": listed,
             "stories": _by_id(graph, (name for event in listed for name in (event.first_story, event.typical_story))),
-            "story_count": int(analysis.event_sizes[numbers].sum()),
+            "story_count": len(rows),
             "extent": [moment(end.reduce(times, initial=np.nan)) for end in (np.fmin, np.fmax)],
             "paging": paging,
             "chart": charts.timeline(times, analysis.first[rows], [described[number] for number in main.tolist()]),
