@@ -7,7 +7,8 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from storygraph.chains.markdown import as_markdown, coverage, grounds, verdict
-from storygraph.model.chain import Chain, Concept, ConceptView, Influence, Link, Method, NoChain, Scoring, Step, require
+from storygraph.errors import require
+from storygraph.model.chain import Chain, Concept, ConceptView, Influence, Link, Method, NoChain, Scoring, Step
 from storygraph.model.printable import printable
 
 from .common import Db, Json, console, counted, line, print_json, say, table, workspace

@@ -13,6 +13,7 @@ from storygraph.model.chain import Scoring
 WORDS_PER_LINK = 20  # offered to the program; weaker words than these seldom change its optimum
 RANDOM_CHAINS = 100
 RANDOM_STORIES = 40  # beyond the chain's length: random chains are drawn from one sample, so walks are shared
+NEGLIGIBLE = 0.01  # a word that never gives this share of a link's strength only takes up slack, and is not shown
 TIE_BREAK = 1e-5  # spends spare activation on the stronger links, where the optimum leaves it free
 
 
@@ -38,7 +39,9 @@ def coherence(counts: csr_array, rows: list[int], scoring: Scoring) -> Coherence
 
     influence = own[:-1] * own[1:]
     activation = activate(influence, *limits)
-    strengths = (activation * influence).sum(axis=1)
+    parts = activation * influence
+    strengths = parts.sum(axis=1)
+    activation *= (parts > NEGLIGIBLE * strengths[:, None]).any(axis=0)
     active = [{int(terms[column]): float(link[column]) for column in np.flatnonzero(link)} for link in activation]
     if len(sample) < 2 * len(rows):
         return Coherence(strengths, active, None)

@@ -18,6 +18,7 @@ _DATE = re.compile(
     r"(?:\s(\d\d?)(?:st|nd|rd|th)?\b)?(?:,?\s((?:19|20)\d\d)\b)?"
 )
 _DAY_BEFORE = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)?\s$")
+_WEEKDAY = re.compile("(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
 _HAPPENED = re.compile(r"(?:ed|aid)\b")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
 _OPINION = re.compile(r" (?:I|[Yy]ou|[Ww]e|[Oo]ur|[Mm]y)\b")
@@ -47,6 +48,11 @@ def references(text: str, published: date) -> Iterator[Reference]:
         first = named.toordinal()
         if named != published if day else first + 31 < published.toordinal():
             yield Reference(first, first if day else first + 30, text[max(start - CONTEXT, 0) : end + CONTEXT])
+
+
+def is_calendar_word(word: str) -> bool:
+    """A weekday or a month, which two stories share by chance."""
+    return bool(_DATE.fullmatch(word) or _WEEKDAY.fullmatch(word))
 
 
 def reporting(text: str) -> float:

@@ -15,16 +15,23 @@ def unit_rows(matrix: csr_array) -> csr_array:
 
 def story_vectors(counts: csr_array, df: np.ndarray, stories: int) -> csr_array:
     """Cosine-normalised (1 + log tf)·log(M/df), the weights of Hossain et al. (2012)."""
-    idf = np.log(stories / np.maximum(df[counts.indices], 1))
+    idf = (
+        np.log(stories / np.maximum(df[counts.indices], 1)) + 1e-12
+    )  # so that a store of identical stories has weights
     return unit_rows(with_data(counts, (1 + np.log(counts.data, dtype=float)) * idf))
+
+
+def rarity(df: np.ndarray, stories: int) -> np.ndarray:
+    """An idf that is always positive."""
+    return np.log((stories + 1) / (df + 0.5))
 
 
 def subject_vectors(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
     """What stories are about, as unit rows: tf·idf that favours the lead, where even a common name counts."""
     counts, emphasis = analysis.counts[rows], analysis.emphasis[rows].data
-    rarity = np.log((len(corpus) + 1) / (analysis.df[counts.indices] + 0.5))
+    telling = rarity(analysis.df[counts.indices], len(corpus)) + (emphasis >= NAME)
     earliness = 1 / (1 + (emphasis & PLACE) / 4)
-    weights = np.log1p(counts.data, dtype=float) * (rarity + (emphasis >= NAME)) * (1 + 2 * earliness)
+    weights = np.log1p(counts.data, dtype=float) * telling * (1 + 2 * earliness)
     return unit_rows(with_data(counts, weights * corpus.is_word[counts.indices]))
 
 

@@ -14,6 +14,7 @@ from storygraph.compiled import kernel
 from storygraph.model.analysis import Lattice
 
 KEY_TERMS = 15
+SMOOTHING = 100  # stories: without it, a small store's stray words would outweigh the subjects that fill it
 # Many rewrites of one story make a concept of almost every subset of its terms. When the lattice outgrows its
 # allowance, stories that lie in more than 2**CROWDED_TERMS concepts are cut to CROWDED_TERMS terms.
 CROWDED_TERMS = 7
@@ -26,7 +27,7 @@ def key_terms(counts: csr_array, df: np.ndarray, stories: int, usable: np.ndarra
 
     A term that no other story holds yet is kept for stories to come, but does not take one of the places.
     """
-    idf = np.where(usable, np.log((stories + 1) / np.maximum(df, 1)), 0).astype(np.float32)
+    idf = np.where(usable, np.log((stories + SMOOTHING + 1) / (df + SMOOTHING)), 0).astype(np.float32)
     weights = counts.data * idf[counts.indices]
     chosen = _heaviest(counts.indptr.astype(np.int64), weights, (df > 1)[counts.indices], KEY_TERMS)
     return _keep(counts, chosen)
@@ -40,7 +41,7 @@ def default_support(stories: int) -> int:
 def build_lattice(key_terms: csr_array, support: int | None = None) -> Lattice:
     """Every non-empty closed termset that `support` stories share, with the cover edges between them."""
     stories, terms = key_terms.shape
-    support = support or default_support(np.count_nonzero(np.diff(key_terms.indptr)))
+    support = support or default_support(int(np.count_nonzero(np.diff(key_terms.indptr))))
     df = np.bincount(key_terms.indices, minlength=terms)
     context = _keep(key_terms, (df >= support)[key_terms.indices])
     frequent = np.flatnonzero(df >= support)
@@ -122,7 +123,7 @@ def _mine(
     intents, candidates, members = [np.int32(0)][:0], [np.int32(0)][:0], [np.int32(0)][:0]
     known = {np.int64(0): np.int32(0)}  # concepts by the sum of their stories' codes
     latest = [-1]  # where each concept last stood in `candidates`
-    waiting = [0]  # a stack of concepts, whose stories lie in the same order in `extents`
+    waiting = [np.int32(0)]  # a stack of concepts, whose stories lie in the same order in `extents`
     extents = np.arange(stories, dtype=np.int32)
     top = stories
     rows = np.empty(stories, np.int32)
@@ -135,7 +136,7 @@ def _mine(
 
     while waiting:
         concept = waiting.pop()
-        size = sizes[concept]
+        size = int(sizes[concept])
         top -= size
         distinct, crowded = 0, True
         for i in range(size):
@@ -156,7 +157,7 @@ def _mine(
             if count[term] < support or stop:
                 continue
             if count[term] == size:
-                intents.append(np.int32(concept))
+                intents.append(concept)
                 intents.append(term)
                 continue
             if hashes[term] in known:
@@ -166,14 +167,14 @@ def _mine(
                 child = known[hashes[term]] = np.int32(len(sizes))
                 sizes.append(count[term])
                 latest.append(-1)
-                waiting.append(np.int64(child))
+                waiting.append(child)
                 slot[term] = top
                 top += count[term]
             if latest[child] >= first_candidate:
                 candidates[latest[child]] += 1
             else:
                 candidates.append(child)
-                candidates.append(np.int32(concept))
+                candidates.append(concept)
                 latest[child] = len(candidates)
                 candidates.append(np.int32(1))
 
@@ -190,7 +191,7 @@ def _mine(
                         slot[term] += 1
             if most_specific:
                 members.append(row)
-                members.append(np.int32(concept))
+                members.append(concept)
         for i in range(distinct):
             term = seen[i]
             count[term], hashes[term], slot[term] = 0, 0, -2

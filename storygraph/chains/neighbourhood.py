@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import subject_vectors
+from storygraph.chains.distance import rarity, subject_vectors
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.sparse import with_data
@@ -14,6 +14,7 @@ from storygraph.model.sparse import with_data
 MARGIN = 3000  # stories looked at before the start and after the goal
 SHORTLIST = 150  # stories weighed properly to find an end's nearest
 NEAREST = (20, 40)  # stories that fill out an end into its storyline, in a first round and a second
+KIN = 0.13  # the least cosine of such a story: in a small store, most of the nearest are unrelated
 POOL = 1200
 WITNESSES = 400
 FIGURES, TABLE_TERMS = 0.3, 15  # a story of this many terms, with this share of them numbers, is a table
@@ -69,7 +70,7 @@ class _Scan:
         roots = np.sqrt(counts.data[entries], dtype=np.float32)
         self._roots = csr_array((roots, counts.indices[entries], starts - starts[0]), (high - low, counts.shape[1]))
         self._scale = (corpus.copy_of[low:high] < 0) / np.sqrt(np.diff(starts) + 10)
-        self._rarity = np.log((len(corpus) + 1) / (analysis.df + 0.5)) + 0.5
+        self._rarity = rarity(analysis.df, len(corpus)) + 0.5
 
     def __call__(self, vector: np.ndarray) -> np.ndarray:
         return self._roots @ (vector * self._rarity).astype(np.float32) * self._scale
@@ -82,7 +83,7 @@ def _storyline(corpus: Corpus, analysis: Analysis, scan: _Scan, end: int) -> np.
         rows = scan.rows[_best(scan(blend), SHORTLIST)]
         vectors = subject_vectors(corpus, analysis, rows[rows != end])
         similarity = vectors @ blend
-        nearest = _best(similarity, count)
+        nearest = _best(similarity * (similarity > KIN), count)
         blend = own * 2 * similarity.max(initial=1e-9) + similarity[nearest] @ vectors[nearest]
     return blend / (np.sqrt(np.square(blend).sum()) or 1)
 

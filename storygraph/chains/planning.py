@@ -59,7 +59,7 @@ def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steer
         waiting = sorted(range(len(routes)), key=lambda leg: len(routes[leg].rows))
         for done, leg in enumerate(waiting):
             share = round(free / (len(waiting) - done))
-            path = routes[leg].best(share, steering.length is not None, analysis.event[used].tolist(), taken)
+            path = routes[leg].best(share, steering.length is not None, used, taken)
             if not path:
                 reason = f"their storylines touch, but every path has a link between stories too far apart.{advice}"
                 raise _refusal(archive, nears[leg], reason)

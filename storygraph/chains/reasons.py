@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from storygraph.chains.cues import is_calendar_word
 from storygraph.chains.distance import subject_vectors
 from storygraph.model.analysis import NAME, Analysis
 from storygraph.model.corpus import MARKS, Corpus
@@ -13,7 +14,7 @@ from storygraph.text.languages import Language
 from storygraph.text.tokens import Tokeniser, term_keys
 
 SHARED_WORDS = 8
-SLIGHT = 0.015  # a word with less than this share of a link's similarity is a coincidence
+SLIGHT = 0.05  # a word that counts for less than this share of a link's best word is a coincidence
 OPENING = 20_000  # characters of a story that are searched for a sentence
 LONGEST_SENTENCE = 300
 # A stop ends a sentence unless it follows an initial or a short title ("U.S.", "Mr."). Wire copy wraps its lines, so
@@ -44,7 +45,8 @@ def link_reasons(
         terms, *places = np.intersect1d(*(weights.indices[side] for side in sides), return_indices=True)
         one, other = (side.start + place for side, place in zip(sides, places))
         telling = weights.data[one] * weights.data[other]
-        best = [i for i in np.argsort(-telling, kind="stable")[:SHARED_WORDS] if telling[i] > SLIGHT * telling.sum()]
+        ranked = (i for i in np.argsort(-telling, kind="stable") if telling[i] > SLIGHT * telling.max())
+        best = [i for i in ranked if not is_calendar_word(corpus.words[terms[i]])][:SHARED_WORDS]
         named = emphasis.data[one] & emphasis.data[other] & NAME
         worth = {int(corpus.term_keys[terms[i]]): telling[i] ** 0.5 for i in best}
         reasons.append(

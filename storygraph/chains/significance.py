@@ -4,7 +4,7 @@ import numpy as np
 
 from storygraph.chains.archive import Archive
 from storygraph.chains.cues import references, reporting
-from storygraph.chains.distance import unit_rows
+from storygraph.chains.distance import rarity, unit_rows
 from storygraph.chains.neighbourhood import Neighbourhood
 from storygraph.model.analysis import PLACE
 from storygraph.model.sparse import with_data
@@ -41,7 +41,7 @@ def signals(archive: Archive, near: Neighbourhood, places: np.ndarray) -> dict[s
         "event": np.log(analysis.event_sizes[analysis.event[rows]]),
         "lead": np.log(_familiar_lead(archive, near, rows, belongs)),
         "reporting": np.array([reporting(story.text) for story in stories]),
-        "full": np.log(np.minimum(2 * lengths[places] / np.median(lengths), 1)),
+        "full": np.log(np.minimum(lengths[places] / np.median(lengths), 1)),
     }
 
 
@@ -59,8 +59,8 @@ def _recalled(archive: Archive, near: Neighbourhood, places: np.ndarray, days: n
     dated = (days[:, None] >= first) & (days[:, None] <= last + 1) & (near.rows[places, None] != source)
     used = np.flatnonzero(dated.any(axis=0))
     words = archive.term_matrix([cited[i][1].context for i in used])
-    rarity = np.log(len(archive.corpus) / np.maximum(archive.analysis.df[words.indices], 1))
-    agreement = (near.vectors[places] @ unit_rows(with_data(words, rarity)).T).toarray() * dated[:, used]
+    contexts = unit_rows(with_data(words, rarity(archive.analysis.df[words.indices], len(archive.corpus))))
+    agreement = (near.vectors[places] @ contexts.T).toarray() * dated[:, used]
     # A month holds many stories, so there the words have to do more of the work.
     return (agreement ** np.where(first == last, 1, 2)[used]).sum(axis=1)
 

@@ -4,6 +4,7 @@ Costs are in the units of `significance`: a step costs how far it falls short of
 """
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -25,14 +26,15 @@ FAINT, WEAK, SOUND = 0.06, 0.12, 0.17  # a link is impossible under the first, m
 ALIKE, SAME = 0.45, 0.85  # a story says little that another does not; or nothing
 
 UNUSED_STEP = 3.5
-REPEATED_EVENT = 4.0  # times its brevity: an event that runs for weeks has developments of its own
+FRINGE, CENTRAL = 4.0, 0.6  # for a story less relevant than this, so that a quiet spell is not padded
+REPEATED_EVENT, SMALL_EVENT = 3.0, 10  # the cost is double for an event of this many stories
 SHUNNED_EVENT = 1.5  # for each other chain that has used it
-ECHO = 4.0  # times how much more than ALIKE a story is to a better one
+ECHO = 5.0  # times how much more than ALIKE a story is to a better one
 SAME_DAY = 8.0
 GAP = 8.0  # times the square of a link's share of the span
 CROWDING, CROWDED = 0.7, 0.02  # for a link much shorter than this share of the span
 SWERVE = 8.0  # times the square of a link's share of the way from one storyline to the other
-WEAKNESS = 3.0
+WEAKNESS, WEAK_LINK = 3.0, 2.5  # by degrees under SOUND; and outright, so that no weak link is taken to fill a step
 NO_CONCEPT = 1.0
 
 State = tuple[int, int]  # a candidate, and how many middle steps are still free
@@ -55,8 +57,8 @@ class Route:
         self.events = self._event_of[self.rows]
         similarity = (near.vectors[places] @ near.vectors[places].T).toarray()
         self.shortfalls = _shortfalls(worth, similarity)
-        self.runners_up = np.pad(~_leading(self.events[1:-1], worth, 1), 1)  # their event has a better story
-        self.brevity = _brevity(archive, self.events)
+        self.shortfalls += FRINGE * np.log(CENTRAL / np.clip(near.relevance[places], 1e-9, CENTRAL))
+        self.repeating = _repeat_costs(archive, self.events)
         self.progress = progress[places]
         gaps = np.abs(self.progress - self.progress[:, None])
         self.links = (
@@ -64,33 +66,49 @@ class Route:
         )
         self.links += _link_costs(archive, near, places, similarity, max_distance)
 
-    def best(self, middles: int, exactly: bool, shunned: list[int], taken: list[int]) -> list[int] | None:
-        """The rows of the cheapest chain with up to this many middle steps; if `exactly`, as many as there can be.
+    def best(self, middles: int, exactly: bool, used: list[int], taken: list[int]) -> list[int] | None:
+        """The rows of a chain with up to this many middle steps; if `exactly`, with as many as there can be.
 
-        Other chains have used the `shunned` events, once for each mention, and this one has `taken` these rows.
+        Other chains have `used` some rows, and this one has `taken` some: its stops, and its other legs.
         """
-        repeats = self.runners_up | np.isin(self.events, self._event_of[taken])
-        uses = (self.events[:, None] == np.array(shunned, int)).sum(axis=1)
-        steps = self.shortfalls + REPEATED_EVENT * self.brevity * repeats + SHUNNED_EVENT * uses
+        settled = np.isin(self.events, self._event_of[taken])  # the candidates whose event has its story
+        uses = (self.events[:, None] == self._event_of[used]).sum(axis=1)
+        steps = self.shortfalls + self.repeating * settled + SHUNNED_EVENT * uses
         steps[np.isin(self.rows, taken)] = np.inf
+        again = self.repeating * (self.events == self.events[:, None])
         unused = 1000.0 if exactly else UNUSED_STEP
+        # A* sees a repeat only within a link. When a chain leaves an event and comes back to it, the better story
+        # stands for the event, its other stories become repeats, and the search runs again.
+        while path := self.cheapest(middles, unused, steps, self.links + again * ~settled):
+            middle = sorted((place for place in path[1:-1] if not settled[place]), key=lambda place: steps[place])
+            visits = [event for event, _ in groupby(self.events[path].tolist())]
+            twice = [place for place in middle if visits.count(self.events[place]) > 1]
+            if not twice:
+                return self.rows[path].tolist()
+            event = self.events == self.events[twice[0]]
+            steps += self.repeating * event * (np.arange(len(steps)) != twice[0])
+            settled |= event
+        return None
+
+    def cheapest(self, middles: int, unused: float, steps: np.ndarray, links: np.ndarray) -> list[int] | None:
+        """The candidates on the cheapest path, given the costs of a step left unused, of steps and of links."""
         last = len(self.rows) - 1
         cheapest_after = np.minimum.accumulate(np.append(steps[1:-1], unused)[::-1])[::-1]
 
         def successors(state: State) -> Iterator[tuple[State, float, float]]:
             place, free = state
-            links = self.links[place]
-            if links[last] < np.inf:
-                yield (last, 0), links[last] + free * unused, 0
+            if links[place, last] < np.inf:
+                yield (last, 0), links[place, last] + free * unused, 0
             if free:
-                later = np.flatnonzero((links + steps)[:last] < np.inf)
+                costs = links[place] + steps
+                later = np.flatnonzero(costs[:last] < np.inf)
                 # At best, every step left is the cheapest there is, and the links left share the time equally.
                 estimates = (free - 1) * cheapest_after[later] + GAP * (1 - self.progress[later]) ** 2 / free
                 states = [(onward, free - 1) for onward in later.tolist()]
-                yield from zip(states, (links + steps)[later].tolist(), estimates.tolist())
+                yield from zip(states, costs[later].tolist(), estimates.tolist())
 
         path = astar((0, middles), (last, 0), successors)
-        return [int(self.rows[place]) for place, _ in path] if path else None
+        return [place for place, _ in path] if path else None
 
 
 def _candidates(
@@ -127,6 +145,7 @@ def _link_costs(
     costs = (
         SWERVE * (way - way[:, None]) ** 2
         + WEAKNESS * np.log(SOUND / np.clip(similarity, 1e-9, SOUND)) ** 2
+        + WEAK_LINK * (similarity < WEAK)
         + NO_CONCEPT * ~(terms @ terms.T).toarray()
     )
     barred = np.tri(len(rows), dtype=bool) | (similarity < (FAINT if near.bridge >= FIRM_BRIDGE else WEAK))
@@ -135,15 +154,16 @@ def _link_costs(
     return np.where(barred, np.inf, costs)
 
 
-def _brevity(archive: Archive, events: np.ndarray) -> np.ndarray:
-    """For each event, the share of its stories that came out in its busiest two days."""
+def _repeat_costs(archive: Archive, events: np.ndarray) -> np.ndarray:
+    """What a second step in each event costs. Only a large one that runs for days has developments of its own."""
     rows = np.flatnonzero(np.isin(archive.analysis.event, events))
     numbers, times = archive.analysis.event[rows], np.nan_to_num(archive.corpus.times[rows])
-    shares = {}
+    costs = {}
     for event in set(events.tolist()):
         own = np.sort(times[numbers == event])
-        shares[event] = (np.searchsorted(own, own + 2 * DAY) - np.arange(len(own))).max() / len(own)
-    return np.array([shares[event] for event in events.tolist()])
+        busiest_two_days = (np.searchsorted(own, own + 2 * DAY) - np.arange(len(own))).max()
+        costs[event] = REPEATED_EVENT * busiest_two_days / len(own) * (1 + SMALL_EVENT / len(own))
+    return np.array([costs[event] for event in events.tolist()])
 
 
 def _leading(groups: np.ndarray, scores: np.ndarray, each: int, overall: int = 0) -> np.ndarray:

@@ -6,19 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, get_args
 
-from storygraph.errors import StorygraphError, UsageError
+from storygraph.errors import StorygraphError, require
 
 Method = Literal["storyline", "shortest"]
 Influence = Literal["direct", "walk"]
 LONGEST_CHAIN = 50
 MOST_ALTERNATIVES = 10
-
-
-def require(rules: dict[str, bool]) -> None:
-    """Raise a UsageError that states the first rule that does not hold."""
-    for rule, holds in rules.items():
-        if not holds:
-            raise UsageError(f"{rule}.")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from storygraph.errors import NotFound, NotReady, StoreError, UsageError
+from storygraph.errors import NotFound, NotReady, StoreError, UsageError, require
 from storygraph.model.chain import (
     LONGEST_CHAIN,
     Chain,
@@ -17,7 +17,6 @@ from storygraph.model.chain import (
     Method,
     Scoring,
     Steering,
-    require,
 )
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.session import Session, event_number, log

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from storygraph.chains.lattice import CONCEPTS_PER_STORY, KEY_TERMS, SPARE_CONCEPTS, build_lattice, key_terms
+from storygraph.chains.lattice import CONCEPTS_PER_STORY, KEY_TERMS, SMOOTHING, SPARE_CONCEPTS, build_lattice, key_terms
 
 
 def rows(matrix):
@@ -65,7 +65,7 @@ def test_key_terms_are_the_heaviest_usable_shared_terms():
     random = np.random.default_rng(2)
     counts = random.integers(0, 9, (30, 60)).astype(np.uint16)
     df, usable = random.permutation(60) + 2, random.random(60) < 0.8
-    weights = counts * np.log(101 / df) * usable
+    weights = counts * np.log((101 + SMOOTHING) / (df + SMOOTHING)) * usable
     expected = [frozenset(np.argsort(-row)[:KEY_TERMS].tolist()) for row in weights]
     assert rows(key_terms(csr_array(counts), df, 100, usable)) == expected
 
