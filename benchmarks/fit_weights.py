@@ -23,7 +23,7 @@ from storygraph.events import blend
 from storygraph.events.blend.online import candidate_signals
 from storygraph.events.blend.profiles import Profiles
 from storygraph.events.blend.retrospective import Found, find_events
-from storygraph.events.blend.signals import Signals, Weights, chance, fitted_weights, log_odds
+from storygraph.events.blend.signals import Signals, Weights, fitted_weights
 from storygraph.events.detection import analyse
 from storygraph.events.evaluation import b_cubed, det_curve, first_stories
 from storygraph.model.settings import Settings
@@ -110,7 +110,7 @@ class Case:
     def scores(self, merging: Weights, novelty: Weights) -> tuple[float, float]:
         """The least detection cost, and B-cubed F1."""
         found = self.run(merging)
-        new = chance(log_odds(novelty, found.signals))[self.place] * (self.corpus.copy_of < 0)
+        new = found.novelty(novelty)[self.place] * (self.corpus.copy_of < 0)
         cost = min(errors.cost for errors in det_curve(new, first_stories(self.labels)))
         return cost, b_cubed(found.group[self.place], self.labels).f1
 

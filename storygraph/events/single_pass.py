@@ -31,15 +31,13 @@ def cluster(analysis: Analysis, rows: np.ndarray, closest: Closest, threshold: f
 
     # A late arrival may be the real start of a known event: look again, with the order reversed.
     known = np.flatnonzero(analysis.event != PENDING)
-    late = rows[rows < known.max(initial=-1)]
-    if len(late):
+    if len(late := rows[rows < known.max(initial=-1)]):
         among = np.union1d(known, late)[::-1]
         for row, place, novelty in zip(late[::-1], *closest(among, np.flatnonzero(np.isin(among, late)))):
-            if place >= 0 and novelty <= threshold < analysis.novelty[row]:
-                later = among[place]
-                analysis.event[row] = analysis.event[later]
-                if novelty < analysis.novelty[later]:
-                    analysis.nearest[later], analysis.novelty[later] = row, novelty
+            if novelty <= threshold and novelty < analysis.novelty[row]:
+                analysis.event[row] = analysis.event[among[place]]
+        overtaken = known[np.isin(analysis.event[known], analysis.event[late]) & (known > late[0])]
+        analysis.nearest[overtaken], analysis.novelty[overtaken] = closest(None, overtaken)
 
     number = analysis.last_event
     for row in rows[analysis.event[rows] == PENDING].tolist():

@@ -13,12 +13,14 @@ def hashes(texts: Iterable[str]) -> np.ndarray:
 
 def positions(wanted: np.ndarray, held: np.ndarray) -> np.ndarray:
     """Where each wanted value is among the distinct `held` values, or -1."""
+    found = np.full(len(wanted), -1, np.int32)
     shared = min(len(wanted), len(held))
-    if np.array_equal(wanted[:shared], held[:shared]):  # the usual case: one side has only grown
-        return np.append(np.arange(shared), np.full(len(wanted) - shared, -1)).astype(np.int32)
-    order = np.argsort(held)
-    found = order[np.minimum(np.searchsorted(held, wanted, sorter=order), len(held) - 1)]
-    return np.where(held[found] == wanted, found, -1).astype(np.int32)
+    found[:shared] = np.where(wanted[:shared] == held[:shared], np.arange(shared), -1)  # usually nearly all of them
+    if len(held) and len(moved := np.flatnonzero(found < 0)):
+        order = np.argsort(held)
+        places = order[np.minimum(np.searchsorted(held[order], wanted[moved]), len(held) - 1)]
+        found[moved] = np.where(held[places] == wanted[moved], places, -1)
+    return found
 
 
 def offsets(lengths: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from storygraph.errors import UsageError
 
 # Published English lists drop words that make news ("fire", "bill", "system"), so this one has function words only.
 ENGLISH_STOP_WORDS = """
-about above according across after again against ago all almost along already also although always am among an and
+a.m. p.m. about above according across after again against ago all almost along already also although always am among an and
 another any anyone anything are aren around as at be became because become been before behind being below between both
 but by can cannot could couldn did didn do does doesn doing don done down during each either else enough etc even ever
 every few for from further get gets getting got had hadn has hasn have haven having he her here hers herself him

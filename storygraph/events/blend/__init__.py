@@ -17,17 +17,19 @@ def cluster(corpus: Corpus, analysis: Analysis, rows: np.ndarray, threshold: flo
     """Set `event`, `novelty` and `nearest` for these originals. New events are numbered on from `last_event`."""
     weights, bar = fitted_weights(), np.log((1 - threshold) / threshold)
     known = np.where(corpus.copy_of < 0, analysis.event, PENDING)
+    if analysis.fitted == len(corpus):  # the topics were just refitted, so every story's novelty is due another look
+        rows = np.flatnonzero(corpus.copy_of < 0)
     found = find_events(Profiles.of(corpus, analysis, causal=False), rows, known, weights["merging"], bar)
     numbers = analysis.last_event + 1 + np.arange(found.group.max() + 1)
     is_old = known[found.rows] != PENDING
     numbers[found.group[is_old]] = known[found.rows[is_old]]
     analysis.event[found.rows] = numbers[found.group]
 
-    # An old story is judged again only if a late arrival now comes before it in its event.
+    # Any other story is judged again only if a late arrival now comes before it in its event.
     first_new = np.full(len(numbers), len(corpus))
-    np.minimum.at(first_new, found.group[~is_old], found.rows[~is_old])
+    np.minimum.at(first_new, found.group[np.searchsorted(found.rows, rows)], rows)
     judged = found.rows >= first_new[found.group]
-    analysis.novelty[found.rows[judged]] = chance(log_odds(weights["novelty"], found.signals))[judged]
+    analysis.novelty[found.rows[judged]] = found.novelty(weights["novelty"])[judged]
     analysis.nearest[found.rows[judged]] = found.nearest[judged]
 
 

@@ -53,7 +53,7 @@ def merge(
         is_known = np.bincount(group, known > 0) > 0
 
         stale = np.isnan(odds)
-        chosen = stale & (one != other) & ~(is_known[one] & is_known[other])
+        chosen = stale & (one != other)
         larger, smaller, nearest = _distinct_pairs(one[chosen], other[chosen], closest[chosen], groups.sizes)
         signals = pair_signals(profiles, groups, larger, smaller, nearest)
         sprawl = np.maximum(groups.weeks[larger] + groups.weeks[smaller] - EVENT_WEEKS, 0)
@@ -67,7 +67,7 @@ def merge(
         )
         if head_start is None:
             break
-        likely = odds > bar + head_start
+        likely = (odds > bar + head_start) & ~(is_known[one] & is_known[other])
         if not head_start and not likely.any():
             break
         movers, targets = _moves(one[likely], other[likely], odds[likely], is_known)

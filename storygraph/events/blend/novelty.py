@@ -36,14 +36,15 @@ def novelty_signals(
         profiles.starts, profiles.terms, profiles.values, profiles.vocabulary, rows[order], ends
     )
     usual = (np.bincount(group, fit) / sizes)[group]
-    doubt = np.zeros(len(rows))
-    doubt[order[ends[:-1]]] = merged.doubt
+    doubt, following = np.zeros((2, len(rows)))  # only for each event's first story
+    doubt[order[ends[:-1]]], following[order[ends[:-1]]] = merged.doubt, np.log(sizes)
     return {
         "nearest earlier": earlier,
         "nearest earlier, relative": earlier / (similarities[:, :3].mean(axis=1) + 0.1),
         "like its event so far": so_far / (usual + 0.1),
         "like its whole event": fit / (usual + 0.02),
         "event is like an earlier one": doubt,
+        "event has a following": following,
     }
 
 

@@ -8,15 +8,16 @@ from scipy.sparse import csr_array
 
 from storygraph.compiled import THREADS, in_parallel, kernel
 from storygraph.events.nearest import nearest
-from storygraph.model.analysis import PLACE, Analysis
+from storygraph.model.analysis import NAME, PLACE, Analysis
 from storygraph.model.arrays import offsets, spans
 from storygraph.model.corpus import Corpus
 
 # TEXT is TF-IDF that favours the lead, and LGT is the square root of the paper's weights; both are unit vectors.
 # RARE and FIGURES are the parts of TEXT that are rare terms and numbers.
 TEXT, LGT, RARE, FIGURES = range(4)
-NEIGHBOURS = 15
+NEIGHBOURS = 10
 LEAD_BOOST, LEAD_PLACES = 2.0, 10.0  # the title counts three times, and the twentieth term of the text twice
+STRANGERS = 0.1  # the most that two stories count as similar if neither mentions the other's subject
 FEW = 20.0  # a term in this many stories is half rare
 
 
@@ -31,19 +32,20 @@ class Profiles:
     days: np.ndarray  # NaN where undated
     figures: np.ndarray  # the share of each story's words that are numbers
     has_text: np.ndarray  # more than a headline
+    subject: np.ndarray  # the weightiest name in the title or opening words, or -1
 
     @classmethod
     def of(cls, corpus: Corpus, analysis: Analysis, causal: bool) -> "Profiles":
         """With `causal`, each story's terms are weighed by the stories up to it alone."""
         counts, originals = analysis.counts, corpus.copy_of < 0
         columns = counts.indptr, counts.indices, counts.data, analysis.emphasis.data, analysis.weights.data
-        starts, terms, values, figures, has_text = _weigh(*columns, originals, corpus.is_word, causal)
-        return cls(starts, terms, values, counts.shape[1], corpus.times / 86400, figures, has_text)
+        starts, terms, values, *per_story = _weigh(*columns, originals, corpus.is_word, causal)
+        return cls(starts, terms, values, counts.shape[1], corpus.times / 86400, *per_story)
 
     def take(self, rows: np.ndarray) -> "Profiles":
         lengths = np.diff(self.starts)[rows]
         entries = spans(self.starts[rows], lengths)
-        per_story = self.days[rows], self.figures[rows], self.has_text[rows]
+        per_story = self.days[rows], self.figures[rows], self.has_text[rows], self.subject[rows]
         return Profiles(
             offsets(lengths).astype(np.int32), self.terms[entries], self.values[entries], self.vocabulary, *per_story
         )
@@ -51,7 +53,14 @@ class Profiles:
     def neighbours(
         self, rows: np.ndarray, most: int = NEIGHBOURS, earlier: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
-        return nearest(self._text, rows, most, earlier)
+        """Rows x `most` similar stories, padded with -1, and their similarities, best first."""
+        others, similarities = nearest(self._text, rows, most, earlier)
+        # Notices from one template share most of their words, but neither mentions what the other is about.
+        row, place = np.nonzero(similarities > STRANGERS)
+        strangers = self._ignores(rows[row], others[row, place]) & self._ignores(others[row, place], rows[row])
+        similarities[row[strangers], place[strangers]] = STRANGERS
+        order = np.argsort(-similarities, kind="stable")
+        return np.take_along_axis(others, order, 1), np.take_along_axis(similarities, order, 1)
 
     def products(self, members: np.ndarray, sizes: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         """Pairs x 4 dot products between sums of stories. `members` lists the rows of each group in turn."""
@@ -65,6 +74,10 @@ class Profiles:
         one, other, members = (rows.astype(np.int64, copy=False) for rows in (one, other, members))
         in_parallel(multiply, np.array_split(order, 1 if len(order) < 2000 else 2 * THREADS))
         return products
+
+    def _ignores(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        subjects = self.subject[others]
+        return (subjects >= 0) & (self._text[rows, subjects] == 0 if len(rows) else False)
 
     @cached_property
     def _text(self) -> csr_array:
@@ -89,7 +102,7 @@ def _weigh(
         np.empty(len(terms), np.int32),
         np.empty((len(terms), 4), np.float32),
     )
-    figures, has_text = np.zeros(size), np.zeros(size, np.bool_)
+    figures, has_text, subject = np.zeros(size), np.zeros(size, np.bool_), np.full(size, -1, np.int32)
     df, stories, counted, at = np.zeros(len(is_word), np.int32), 0, 0, 0
     logs = np.zeros(max(size, 0xFFFF) * 2 + 3, np.float32)  # log(n / 2), since a look-up is faster than a logarithm
     for n in range(1, len(logs)):
@@ -101,7 +114,7 @@ def _weigh(
                 for entry in range(starts[counted], starts[counted + 1]):
                     df[terms[entry]] += 1
             counted += 1
-        text_norm = lgt_norm = words = 1e-12
+        text_norm = lgt_norm = words = heaviest = 1e-12
         for entry in range(starts[row], starts[row + 1] if originals[row] else 0):
             term, place = terms[entry], emphasis[entry] & PLACE
             if lgt[entry] > 0:  # or else a reduction has dropped the term
@@ -113,13 +126,15 @@ def _weigh(
                 text_norm, lgt_norm, words = text_norm + weight**2, lgt_norm + lgt[entry], words + counts[entry]
                 figures[row] += 0 if is_word[term] else counts[entry]
                 has_text[row] |= place > 0
+                if emphasis[entry] & NAME and place <= 1 and weight > heaviest:
+                    subject[row], heaviest = term, weight
                 at += 1
         text_scale, lgt_scale = text_norm**-0.5, lgt_norm**-0.5
         for entry in range(ends[row], at):
             for channel in range(4):
                 values[entry, channel] *= lgt_scale if channel == LGT else text_scale
         ends[row + 1], figures[row] = at, figures[row] / words
-    return ends, kept[:at], values[:at], figures, has_text
+    return ends, kept[:at], values[:at], figures, has_text, subject
 
 
 @kernel
