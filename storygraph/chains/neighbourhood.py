@@ -14,7 +14,7 @@ from storygraph.model.sparse import with_data
 MARGIN = 3000  # stories looked at before the start and after the goal
 SHORTLIST = 150  # stories weighed properly to find an end's nearest
 NEAREST = (20, 40)  # stories that fill out an end into its storyline, in a first round and a second
-KIN = 0.13  # the least cosine of such a story: in a small store, most of the nearest are unrelated
+KIN = 0.1  # the least cosine of such a story: in a small store, most of the nearest are unrelated
 POOL = 1200
 WITNESSES = 400
 FIGURES, TABLE_TERMS = 0.3, 15  # a story of this many terms, with this share of them numbers, is a table

@@ -16,6 +16,8 @@ from storygraph.model.chain import NoChain, Steering
 
 ON_STORYLINE = 0.3  # a story's cosine with it
 TRAIL = 2  # stories shown beyond each end in a refusal
+NO_BRIDGE = "the storylines never meet: no story in between belongs to both."
+NO_PATH = "the storylines touch, but every path has a link between stories too far apart."
 
 Search = Callable[[list[int]], list[int]]  # from the rows that earlier chains have used, to the rows of a chain
 
@@ -45,10 +47,12 @@ def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steer
     corpus, analysis = archive.corpus, archive.analysis
     middles = max((steering.length or MIDDLES + 2) - len(stops), 0)
     nears = [neighbourhood(corpus, analysis, start, goal, allowed) for start, goal in pairwise(stops)]
-    for near in nears:
-        if near.bridge < BRIDGE:
-            raise _refusal(archive, near, "their storylines never meet: no story between them belongs to both.")
-    routes = [Route(archive, near, steering.max_distance, middles) for near in nears]
+    routes = {
+        leg: Route(archive, near, steering.max_distance, middles) for leg, near in enumerate(nears) if near.bridge >= BRIDGE
+    }
+    # When the ends themselves meet, a stop that the user asked for stands even if only a weak link leads to it.
+    insisting = len(stops) > 2 and steering.max_distance is None
+    insisting = insisting and neighbourhood(corpus, analysis, stops[0], stops[-1], allowed).bridge >= BRIDGE
     given = {"--length": steering.length, "--max-distance": steering.max_distance}
     options = " or ".join(name for name, value in given.items() if value is not None)
     advice = f" Try a larger {options}." if options else ""
@@ -56,14 +60,14 @@ def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steer
     def search(used: list[int]) -> list[int]:
         paths, free, taken = {}, middles, stops
         # The legs with least to tell go first, and leave the steps that they do not need to the others.
-        waiting = sorted(range(len(routes)), key=lambda leg: len(routes[leg].rows))
+        waiting = sorted(range(len(nears)), key=lambda leg: len(routes[leg].rows) if leg in routes else 0)
         for done, leg in enumerate(waiting):
             share = round(free / (len(waiting) - done))
-            path = routes[leg].best(share, steering.length is not None, used, taken)
-            if not path:
-                reason = f"their storylines touch, but every path has a link between stories too far apart.{advice}"
-                raise _refusal(archive, nears[leg], reason)
-            paths[leg], free, taken = path[1:], free - (len(path) - 2), taken + path[1:-1]
+            path = routes[leg].best(share, steering.length is not None, used, taken) if leg in routes else None
+            if not path and not insisting:
+                raise _refusal(archive, nears[leg], NO_PATH + advice if leg in routes else NO_BRIDGE)
+            middle = path[1:-1] if path else []
+            paths[leg], free, taken = [*middle, stops[leg + 1]], free - len(middle), taken + middle
         return stops[:1] + [row for leg in sorted(paths) for row in paths[leg]]
 
     return search

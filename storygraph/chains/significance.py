@@ -11,11 +11,14 @@ from storygraph.model.sparse import with_data
 
 DAY = 86400
 READ = 8000  # characters of each witness that are searched for dates
-# The weight of each signal. All are logarithms, so a story's score is the logarithm of a product.
+CHANCE = 0.05  # the cosine that a story has with any passage from its storyline
+ROUTINE = 0.5  # the cosine with stories of other days above which a story is one of a series
+# Most signals are logarithms, so that a story's score is the logarithm of a product.
 WEIGHTS = {
     "relevance": 1.3,
-    "recalled": 0.9,
+    "recalled": 1.1,
     "coverage": 0.2,
+    "routine": -4.0,
     "event": 0.1,
     "lead": 0.5,
     "reporting": 0.35,
@@ -25,7 +28,7 @@ WEIGHTS = {
 
 def significance(archive: Archive, near: Neighbourhood, places: np.ndarray) -> np.ndarray:
     """A score for the stories at these places in the neighbourhood. Only differences between scores mean anything."""
-    return sum(WEIGHTS[name] * values for name, values in signals(archive, near, places).items())  # type: ignore[return-value]
+    return np.sum([WEIGHTS[name] * values for name, values in signals(archive, near, places).items()], axis=0)
 
 
 def signals(archive: Archive, near: Neighbourhood, places: np.ndarray) -> dict[str, np.ndarray]:
@@ -33,11 +36,16 @@ def signals(archive: Archive, near: Neighbourhood, places: np.ndarray) -> dict[s
     stories = archive.stories(rows)
     days = np.array([story.published.toordinal() if story.published else np.nan for story in stories])
     belongs = np.minimum(near.relevance / 0.6, 1) ** 2  # each story's vote: whole, unless it is on the fringe
+    similarity = (near.vectors[places] @ near.vectors.T).toarray() * (places[:, None] != np.arange(len(near.rows)))
+    times = archive.corpus.times[near.rows]
+    apart = np.abs(times[places, None] - times) / DAY  # NaN where undated, which counts as the same time
     lengths = np.diff(near.vectors.indptr)
     return {
         "relevance": np.log(near.relevance[places]),
         "recalled": np.log(0.2 + _recalled(archive, near, places, days)),
-        "coverage": np.log(0.15 + _coverage(archive, near, places, belongs)),
+        # Stories that say much the same at the time are coverage. At other times, they make this one routine.
+        "coverage": np.log(0.15 + (similarity * ~(apart > 1.5) * belongs).sum(axis=1)),
+        "routine": np.maximum(np.sort(similarity * (apart > 2))[:, -2:].mean(axis=1) - ROUTINE, 0),
         "event": np.log(analysis.event_sizes[analysis.event[rows]]),
         "lead": np.log(_familiar_lead(archive, near, rows, belongs)),
         "reporting": np.array([reporting(story.text) for story in stories]),
@@ -62,15 +70,7 @@ def _recalled(archive: Archive, near: Neighbourhood, places: np.ndarray, days: n
     contexts = unit_rows(with_data(words, rarity(archive.analysis.df[words.indices], len(archive.corpus))))
     agreement = (near.vectors[places] @ contexts.T).toarray() * dated[:, used]
     # A month holds many stories, so there the words have to do more of the work.
-    return (agreement ** np.where(first == last, 1, 2)[used]).sum(axis=1)
-
-
-def _coverage(archive: Archive, near: Neighbourhood, places: np.ndarray, belongs: np.ndarray) -> np.ndarray:
-    """How many stories say much the same within a day of each one."""
-    times = archive.corpus.times[near.rows]
-    close = ~(np.abs(times[places, None] - times) > 1.5 * DAY)  # undated stories are close to all
-    close[np.arange(len(places)), places] = False
-    return ((near.vectors[places] @ near.vectors.T).toarray() * close * belongs).sum(axis=1)
+    return np.where((first == last)[used], np.maximum(agreement - CHANCE, 0), agreement**2).sum(axis=1)
 
 
 def _familiar_lead(archive: Archive, near: Neighbourhood, rows: np.ndarray, belongs: np.ndarray) -> np.ndarray:

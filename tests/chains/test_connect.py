@@ -116,6 +116,14 @@ def test_via_and_avoid(analysed, chain, by_id):
     assert {stop, step.id} <= set(through) and through == sorted(set(through)) and len(through) == 7
 
 
+def test_a_stop_off_the_storyline_is_kept_behind_weak_links(analysed, sample):
+    stray = next(story["id"] for story in sample[60:] if story["storyline"] == "cup-run")
+    found = analysed.connect(STORM, ELECTION, via=[stray], length=3)
+    assert ids(found)[1] == stray and all(link.weak for link in found.links)
+    with pytest.raises(NoChain):
+        analysed.connect("s001", ELECTION, via=[stray])
+
+
 def test_alternatives_go_through_other_events(analysed):
     best = analysed.connect(STORM, ELECTION, length=5, alternatives=2)
     assert best.alternatives and len(analysed.chains()) == 1 + len(best.alternatives)
