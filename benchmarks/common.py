@@ -2,8 +2,12 @@
 
 import gzip
 import json
+import os
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -47,3 +51,24 @@ def seconds(action: Callable[..., object], *arguments: object, repeats: int = 1)
         action(*arguments)
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def write(stories: Iterable[dict[str, Any]], path: Path) -> Path:
+    with path.open("w", encoding="utf-8") as lines:
+        lines.writelines(json.dumps(story) + "\n" for story in stories)
+    return path
+
+
+def process(*arguments: object, program: Sequence[str] = ("-m", "storygraph.cli")) -> tuple[float, float]:
+    """Run a whole command. Returns its wall seconds and its peak memory in GiB. Finding no chain is no failure."""
+    start = time.perf_counter()
+    with tempfile.TemporaryFile() as messages:
+        child = subprocess.Popen(
+            [sys.executable, *program, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=messages
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in (0, 3):
+            messages.seek(0)
+            sys.exit(f"{arguments} failed: {messages.read().decode()}")
+    return time.perf_counter() - start, usage.ru_maxrss / 2**20

@@ -13,7 +13,7 @@ from storygraph.errors import UsageError
 
 from .common import console, counted, line, progress_bar, workspace
 from .connecting import print_chain
-from .looking import print_events
+from .listings import print_events
 from .sharing import Port, explore
 
 if TYPE_CHECKING:

@@ -1,21 +1,16 @@
 """`events`, `stories`, `show`, `search`, `topics` and `status`."""
 
-from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import asdict
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from storygraph import store
-from storygraph.model.printable import printable
 
-from .common import Db, Json, console, counted, line, print_json, say, table, when, workspace
-
-if TYPE_CHECKING:
-    from storygraph.model.describe import Event
-    from storygraph.model.views import Explanation, StoryView
+from .common import Db, Json, console, counted, line, print_json, say, table, workspace
+from .listings import print_event, print_events, print_stories, print_story
 
 SCREENFUL = 20
 Limit = Annotated[
@@ -77,7 +72,7 @@ def stories(
     with workspace(db) as graph, graph.reading():
         rows = graph.story_rows(event, first, since, until)
         shown = rows[: _most(limit, as_json)]
-        _print_stories(graph.views(shown), as_json)
+        print_stories(graph.views(shown), as_json)
     _say_rest(len(shown), len(rows), "story", "stories")
 
 
@@ -97,7 +92,7 @@ def search(
     """
     with workspace(db) as graph:
         found = graph.search(" ".join(words), since=since, until=until, limit=_most(limit, as_json))
-    _print_stories(found, as_json)
+    print_stories(found, as_json)
     _say_rest(len(found), len(found), "story", "stories")
 
 
@@ -126,7 +121,7 @@ def show(
             if as_json:
                 print_json(asdict(event) | {"stories": [story.id for story in members]})
             else:
-                _print_event(event, members)
+                print_event(event, members)
         elif not is_story and any(saved["id"] == wanted for saved in graph.store.chains()):
             chain = graph.chain(wanted)
             print_json(chain.as_json()) if as_json else print_chain(chain)
@@ -135,7 +130,7 @@ def show(
             if as_json:
                 print_json(why.as_json())
             else:
-                _print_story(why, graph.event(why.story.event) if why.story.event else None)
+                print_story(why, graph.event(why.story.event) if why.story.event else None)
 
 
 def topics(limit: Limit = None, as_json: Json = False, db: Db = None) -> None:
@@ -187,93 +182,6 @@ def status(as_json: Json = False, db: Db = None) -> None:
         say("The store is empty. Load stories with `storygraph ingest FILE`.")
     elif held["pending"]:
         say("Run `storygraph detect` to analyse the pending stories.")
-
-
-def print_events(found: Iterable["Event"]) -> None:
-    from rich.text import Text
-
-    listing = table("Event", "Stories", "Began", "Days", "Headline", wide=["Headline"], right=["Stories", "Days"])
-    for event in found:
-        days = str((event.end.date() - event.start.date()).days + 1) if event.start and event.end else ""
-        about = Text.assemble(line(event.headline), ("\n" + line(", ".join(event.words[:6])), "dim"))
-        listing.add_row(event.id, f"{event.size:,}", when(event.start), days, about)
-    console().print(listing)
-
-
-def _print_stories(found: Iterable["StoryView"], as_json: bool) -> None:
-    if as_json:
-        for story in found:
-            print_json(story.as_json())
-        return
-    listing = table("Story", "Published", "Event", "Novelty", "Title", wide=["Title"], right=["Novelty"])
-    for story in found:
-        mark = " first" if story.first else " copy" if story.copy_of else ""
-        novelty = "" if story.novelty is None else f"{story.novelty:.2f}"
-        cells = line(story.id), when(story.published, story.day_only), (story.event or "") + mark, novelty
-        listing.add_row(*cells, line(story.headline))
-    if listing.rows:
-        listing.columns[0].no_wrap, listing.columns[0].max_width = False, 30
-        console().print(listing)
-
-
-def _print_event(event: "Event", members: list["StoryView"]) -> None:
-    console().print(f"{event.id}  {line(event.headline)}", style="bold")
-    _print_facts(
-        {
-            "Key words": ", ".join(event.words),
-            "Size": counted(event.size, "story", "stories"),
-            "Span": " to ".join(dict.fromkeys([when(event.start), when(event.end)])),
-            "Outlets": ", ".join(f"{outlet} ({count})" for outlet, count in event.outlets.items()),
-            "First story": event.first_story + _tie(event),
-        }
-    )
-    _print_stories(members, as_json=False)
-
-
-def _print_story(why: "Explanation", event: "Event | None") -> None:
-    story, nearest = why.story, why.nearest
-    console().print(line(story.headline), style="bold")
-    facts = {
-        "Story": story.id,
-        "Published": when(story.published, story.day_only),
-        "Outlet": story.source,
-        "URL": story.url,
-    }
-    facts |= {"Copy of": story.copy_of, "Copies": ", ".join(why.copies)}
-    if event:
-        role = f"the first story{_tie(event)}" if story.first else f"its first story is {event.first_story}"
-        facts |= {
-            "Event": f"{event.id}, {counted(event.size, 'story', 'stories')} ({event.label}); {role}",
-            "Novelty": f"{story.novelty:.2f}",
-            "Nearest earlier": nearest
-            and f"{nearest.id} ({when(nearest.published)}, {nearest.event}) {nearest.headline}",
-            "New words": ", ".join(why.new_words),
-            "Old words": ", ".join(why.old_words),
-            "Topics": "; ".join(f"{t.id} {t.amount:.0%} ({', '.join(t.words[:3])})" for t in why.topics[:3]),
-            "Concepts": "; ".join(f"{', '.join(c.words)} ({c.amount} stories)" for c in why.concepts[:3]),
-        }
-    else:
-        facts["Event"] = "not analysed yet; run `storygraph detect`"
-    _print_facts(facts | {f"[{name}]": str(value)[:300] for name, value in story.meta.items()})
-    console().print(printable(story.text))
-
-
-def _print_facts(facts: dict[str, str | None]) -> None:
-    from rich.table import Column, Table
-
-    grid = Table.grid(Column(style="dim"), Column(overflow="fold"), padding=(0, 2))
-    for name, value in facts.items():
-        if value:
-            grid.add_row(line(name), line(value))
-    console().print(grid)
-    console().print()
-
-
-def _tie(event: "Event") -> str:
-    if not event.tied:
-        return ""
-    cause = "their dates do not say which came first" if event.start else "they are undated"
-    return f" (tied with {counted(event.tied, 'other')}: {cause}, so the id decides)"
 
 
 def _most(limit: int | None, as_json: bool) -> int | None:

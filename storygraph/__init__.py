@@ -12,11 +12,22 @@ import os
 from typing import TYPE_CHECKING
 
 from storygraph.errors import InputError, NotFound, NotReady, StoreBusy, StoreError, StorygraphError, UsageError
+from storygraph.model.chain import NoChain
 
 if TYPE_CHECKING:
     from storygraph.workspace import Workspace
 
-__all__ = ["InputError", "NotFound", "NotReady", "StoreBusy", "StoreError", "StorygraphError", "UsageError", "open"]
+__all__ = [
+    "InputError",
+    "NoChain",
+    "NotFound",
+    "NotReady",
+    "StoreBusy",
+    "StoreError",
+    "StorygraphError",
+    "UsageError",
+    "open",
+]
 
 
 def open(db: str | os.PathLike[str] | None = None) -> "Workspace":

@@ -1,7 +1,6 @@
 """Compiled kernels and the threads that run them."""
 
 import logging
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,7 +14,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-THREADS: int = numba.config.NUMBA_NUM_THREADS or os.cpu_count() or 1
+THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
 def kernel(function: Function) -> Function:

@@ -36,7 +36,7 @@ def fingerprint(stories: Sequence[Story], lengths: np.ndarray, tokens: np.ndarra
         bounds = np.column_stack([text_starts, text_ends - 2])[~brief].ravel()
         least = np.array([np.minimum.reduceat(runs * factor, bounds)[::2] for factor in _MULTIPLIERS])
         prints[~brief] = (least[:BANDS] * _MULTIPLIERS[0] + least[BANDS:]).T
-    for row in np.flatnonzero(brief):
+    for row in np.flatnonzero(brief).tolist():
         wording = re.sub(r"\W", "", untagged_title(stories[row]) + stories[row].text).casefold()
         prints[row] = np.frombuffer(blake2b(wording.encode(), digest_size=4 * BANDS).digest(), "<u4")
     return prints

@@ -11,17 +11,17 @@ from storygraph.errors import UsageError
 
 # Published English lists drop words that make news ("fire", "bill", "system"), so this one has function words only.
 ENGLISH_STOP_WORDS = """
-a.m. p.m. about above according across after again against ago all almost along already also although always am among an and
-another any anyone anything are aren around as at be became because become been before behind being below between both
-but by can cannot could couldn did didn do does doesn doing don done down during each either else enough etc even ever
-every few for from further get gets getting got had hadn has hasn have haven having he her here hers herself him
-himself his how however if in including into is isn it its itself just least less let like ll made make makes many
-maybe me might more most mr mrs ms much must my myself neither never no nor not nothing now of off often on once only
-onto or other others our ours ourselves out over own per perhaps quite rather re really said same say saying says
-several shall she should shouldn since so some someone something still such than that the their theirs them themselves
-then there these they thing things this those though through thus to told too toward towards under until up upon ve
-very via was wasn we well were weren what whatever when where whether which while who whom whose why will with within
-without would wouldn yet you your yours yourself
+a.m. p.m. about above according across after again against ago all almost along already also although always am among
+an and another any anyone anything are aren around as at be became because become been before behind being below
+between both but by can cannot could couldn did didn do does doesn doing don done down during each either else enough
+etc even ever every few for from further get gets getting got had hadn has hasn have haven having he her here hers
+herself him himself his how however if in including into is isn it its itself just least less let like ll made make
+makes many maybe me might more most mr mrs ms much must my myself neither never no nor not nothing now of off often on
+once only onto or other others our ours ourselves out over own per perhaps quite rather re really said same say saying
+says several shall she should shouldn since so some someone something still such than that the their theirs them
+themselves then there these they thing things this those though through thus to told too toward towards under until up
+upon ve very via was wasn we well were weren what whatever when where whether which while who whom whose why will with
+within without would wouldn yet you your yours yourself
 """
 
 

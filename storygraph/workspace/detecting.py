@@ -108,9 +108,8 @@ def _settings(remembered: Settings | None, asked: dict[str, Any], rebuild: bool)
     base = remembered or Settings()
     changed = [name for name, value in asked.items() if value != getattr(base, name)]
     # A threshold belongs to its scheme, and a proportion to its strategy.
-    stale = {
-        follower: None for leader, follower in (("scheme", "threshold"), ("reduce", "proportion")) if leader in changed
-    }
+    followers = {"scheme": "threshold", "reduce": "proportion"}
+    stale: dict[str, Any] = {followers[name]: None for name in changed if name in followers}
     settings = replace(base, **stale | asked)
     if remembered and changed and not rebuild:
         was = ", ".join(f"--{name} {'default' if (old := getattr(base, name)) is None else old}" for name in changed)

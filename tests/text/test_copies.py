@@ -10,14 +10,14 @@ from storygraph.text.counting import count_terms
 
 ARTICLE = (
     "Floodwater closed the Orrin bridge on Tuesday after engineers found cracks in two piers. The council expects "
-    "repairs to take four months and cost nine million crowns. Ferries will carry commuters across the river meanwhile, "
-    "leaving every twenty minutes from the old coal wharf. Shopkeepers near the crossing fear losing half their trade "
+    "repairs to take four months and cost nine million crowns. Ferries will carry commuters over the river, "
+    "leaving each half hour from the old coal wharf. Shopkeepers near the crossing fear losing half their trade "
     "before summer, and schools have moved their opening hours."
 )
 COOKIES = (
     "We use cookies and similar technologies to personalise content, measure audiences and deliver advertising. By "
     "pressing accept you consent to partners storing identifiers on your device, processing browsing history, precise "
-    "location and purchase records. Manage preferences or withdraw consent anytime through the privacy dashboard linked "
+    "location and purchase records. Manage preferences or withdraw consent anytime through the privacy page linked "
     "beneath each page, where vendors, purposes and retention periods appear."
 )
 HEADLINES = [
