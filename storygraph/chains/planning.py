@@ -48,7 +48,9 @@ def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steer
     middles = max((steering.length or MIDDLES + 2) - len(stops), 0)
     nears = [neighbourhood(corpus, analysis, start, goal, allowed) for start, goal in pairwise(stops)]
     routes = {
-        leg: Route(archive, near, steering.max_distance, middles) for leg, near in enumerate(nears) if near.bridge >= BRIDGE
+        leg: Route(archive, near, steering.max_distance, middles)
+        for leg, near in enumerate(nears)
+        if near.bridge >= BRIDGE
     }
     # When the ends themselves meet, a stop that the user asked for stands even if only a weak link leads to it.
     insisting = len(stops) > 2 and steering.max_distance is None

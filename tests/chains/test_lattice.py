@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from storygraph.chains.charm import mine
 from storygraph.chains.lattice import CONCEPTS_PER_STORY, KEY_TERMS, SMOOTHING, SPARE_CONCEPTS, build_lattice, key_terms
 
 
@@ -46,6 +47,12 @@ def test_stories_without_terms_give_no_concepts(shape):
     lattice = build_lattice(csr_array(shape, dtype=bool))
     assert lattice.intents.shape == (0, shape[1])
     assert lattice.members.shape == (shape[0], 0)
+
+
+def test_a_lattice_that_outgrows_its_first_buffers_is_complete():
+    # Each story lacks one of 15 terms, so every termset but the full one is closed.
+    lattice = mine(csr_array(~np.eye(15, dtype=bool)), support=1, allowance=10**6, crowd=10**6)
+    assert (len(lattice.sizes), len(lattice.covers)) == (2**15 - 1, 15 * 2**14 - 15)
 
 
 def test_rewrites_are_bounded_and_leave_other_stories_their_concepts():
