@@ -1,6 +1,7 @@
 // Returns nothing if another writer has taken over. A term below zero gives the lease up.
-MATCH (lease:_StorygraphData {key: 'writer'})
-SET lease.asked = timestamp()
-WITH lease WHERE lease.owner = $owner
-SET lease.until = timestamp() + $term
+UNWIND $seats AS key
+MATCH (seat:_StorygraphData {key: key})
+SET seat.asked = timestamp()
+WITH seat WHERE seat.owner = $owner
+SET seat.until = timestamp() + $term
 RETURN true

@@ -1,6 +1,8 @@
-// The first SET locks the node, so that the test after it cannot race another writer's.
-MERGE (lease:_StorygraphData {key: 'writer'})
-SET lease.asked = timestamp()
-WITH lease WHERE lease.owner IS NULL OR lease.owner = $owner OR lease.until < timestamp()
-SET lease.owner = $owner, lease.until = timestamp() + $term
+// The first SET locks each seat, so that the test after it cannot race another writer's.
+UNWIND $seats AS key
+MERGE (seat:_StorygraphData {key: key})
+SET seat.asked = timestamp()
+WITH collect(seat) AS seats
+WHERE all(seat IN seats WHERE seat.owner IS NULL OR seat.owner = $owner OR seat.until < timestamp())
+FOREACH (seat IN seats | SET seat.owner = $owner, seat.until = timestamp() + $term)
 RETURN true

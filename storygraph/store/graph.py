@@ -51,7 +51,9 @@ class Relationships:
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The source, the target and the properties of each."""
-        return zip(*(column.tolist() for column in (self.sources, self.targets, *self.properties.values())))
+        columns, step = (self.sources, self.targets, *self.properties.values()), 10_000
+        for start in range(0, len(self.sources), step):
+            yield from zip(*(column[start : start + step].tolist() for column in columns))
 
 
 def keys_of(label: str, ids: Iterable[str]) -> np.ndarray:

@@ -63,6 +63,7 @@ class Neo4jStore:
 
     @contextmanager
     def writing(self, wait: float = 30) -> Iterator[None]:
+        assert not self._view, "a write must build on the latest state, so it cannot begin inside another block"
         if not self._latest().number:
             self._client.create_schema()
         with Lease(self._client).held(wait) as self._lease, self._viewing() as view:

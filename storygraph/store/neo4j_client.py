@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import cycle
 from typing import Any
 from uuid import uuid4
 
@@ -21,6 +22,8 @@ SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 OLDEST_SERVER = (5, 26)
 PATIENCE = 5  # seconds to reach the server, and to retry after a passing fault
 LEASE_SECONDS = 10  # how long a killed writer keeps the next one waiting
+# The lease is written on several nodes. A transaction locks one until it commits, so several can commit side by side.
+SEATS = [f"writer:{number}" for number in range(6)]
 
 # The driver logs each retry, which Python would print beside our one line about the cause.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -129,6 +132,7 @@ class Lease:
     def __init__(self, client: Client) -> None:
         self.client = client
         self._owner = uuid4().hex
+        self._seats = cycle(SEATS)
         self._over = threading.Event()
 
     @contextmanager
@@ -155,8 +159,8 @@ class Lease:
             for name, parameters in statements:
                 quiet = {key: _Unlogged(value) for key, value in parameters.items() if isinstance(value, list)}
                 records = list(transaction.run(cypher.query(name), parameters | quiet))
-            extend = cypher.query("store/extend_lease")
-            if not list(transaction.run(extend, owner=self._owner, term=LEASE_SECONDS * 1000)):
+            extend, seats = cypher.query("store/extend_lease"), [next(self._seats)]
+            if not list(transaction.run(extend, seats=seats, owner=self._owner, term=LEASE_SECONDS * 1000)):
                 raise StoreBusy(
                     f"This process stalled, and another has since written to {self.client.address}. Try again."
                 )
@@ -175,7 +179,7 @@ class Lease:
         query = neo4j.Query(cypher.query(name), timeout=PATIENCE)
         with self.client.explained(), self.client.session() as session:
             try:
-                return bool(list(session.run(query, owner=self._owner, term=int(seconds * 1000))))
+                return bool(list(session.run(query, seats=SEATS, owner=self._owner, term=int(seconds * 1000))))
             except exceptions.Neo4jError as error:
                 if ".Transaction." not in (error.code or ""):
                     raise

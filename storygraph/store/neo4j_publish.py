@@ -24,7 +24,7 @@ TARGETS_FIRST = ("Word", "Topic", "Event", "Concept", "Story")  # an event's fir
 # A transaction's work is counted in relationships, and a node or BYTES_PER_UNIT of its properties as a few of them.
 WORK_AT_ONCE, NODE_WORK, BYTES_PER_UNIT = 5000, 3, 200
 DELETIONS_AT_ONCE, KEYS_AT_ONCE = 250, 20_000
-THREADS = 3
+THREADS = 3  # fewer than the lease has seats
 WORTH_A_NOTICE = 200_000  # work that takes some seconds
 
 

@@ -17,6 +17,8 @@ from storygraph.workspace.session import Session, event_number
 if TYPE_CHECKING:
     import networkx as nx
 
+    from storygraph.store.view import View
+
 CHUNKS_AT_ONCE, STORIES_AT_ONCE = 32, 5000
 
 
@@ -43,15 +45,33 @@ class Graphing(Session):
         within it. `labels`, such as ["Story", "Event"], leaves out every other kind of node.
         Nodes are named like "Story:42" and "Word:earthquake". `kind` is a node's label, or an edge's type.
         """
+        import networkx as nx
+
+        graph = nx.MultiDiGraph()
+        with self.reading():
+            view = self.view(event=event, chain=chain, stories=stories, labels=labels)
+            graph.add_nodes_from(view.nodes())
+            graph.add_edges_from(view.edges())
+        return graph
+
+    def view(
+        self,
+        *,
+        event: str | None = None,
+        chain: str | None = None,
+        stories: Iterable[str] | None = None,
+        labels: Iterable[str] | None = None,
+    ) -> "View":
+        """What `graph` would hold, as streams of nodes and edges. Call it and use it inside a `reading` block."""
         from storygraph.store.graph import LABELS, Projection
-        from storygraph.store.view import as_networkx
+        from storygraph.store.view import View
 
         wanted = {label.capitalize() for label in _listed(LABELS if labels is None else labels)}
         if unknown := wanted.difference(LABELS):
             raise UsageError(f"No node has the label {min(unknown)!r}. The labels are {', '.join(LABELS)}.")
         with self.reading() as snapshot:
             if event is None and chain is None and stories is None:
-                return as_networkx(Projection(snapshot), self.store.chains(), wanted)
+                return View(Projection(snapshot), self.store.chains(), wanted)
             corpus = snapshot.corpus
             rows = {corpus.row_of[name] if name in corpus.row_of else self.locate(name) for name in _listed(stories)}
             if event is not None:
@@ -62,7 +82,7 @@ class Graphing(Session):
                 rows.update(corpus.row_of[name] for name in _steps(self.saved_chain(chain)) if name in corpus.row_of)
             ids = {corpus.ids[row] for row in rows}
             within = [saved for saved in self.store.chains() if ids.issuperset(_steps(saved))]
-            return as_networkx(Projection(snapshot, list(rows)), within, wanted)
+            return View(Projection(snapshot, list(rows)), within, wanted)
 
     def copy(self, target: str | os.PathLike[str], *, progress: Progress = silent) -> Copied:
         """Copy stories, analysis and chains into an empty store of either kind.

@@ -4,6 +4,7 @@ import pytest
 
 from storygraph.errors import StoreError
 from storygraph.store import neo4j
+from storygraph.store.neo4j_client import SEATS
 
 THEIRS = "MATCH (n) WHERE NOT n:_Storygraph AND NOT n:_StorygraphData RETURN labels(n), properties(n) ORDER BY n.mine"
 
@@ -96,4 +97,4 @@ def test_replaced_states_are_dropped_after_their_grace(remote, sample, cypher, n
             reader.stories(["s001"])
     reader.close()
     kept = {key for (key,) in cypher("MATCH (n:_StorygraphData) RETURN n.key")}
-    assert kept == {"writer", "commit:000000000002", *remote.store.header().chunk_keys()}
+    assert kept == {*SEATS, "commit:000000000002", *remote.store.header().chunk_keys()}

@@ -3,8 +3,9 @@
 import json
 import re
 
-from storygraph.cli.app import build_app
 from typer.testing import CliRunner
+
+from storygraph.cli.app import build_app
 
 SESSION = """
 ingest EARLY
