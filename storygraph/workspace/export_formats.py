@@ -12,7 +12,7 @@ from urllib.parse import quote
 from storygraph.model.printable import printable
 
 if TYPE_CHECKING:
-    import networkx as nx
+    from storygraph.store.view import View
 
 Record = Mapping[str, Any]
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -34,17 +34,16 @@ def write_csv(stream: BinaryIO, columns: Sequence[str], records: Iterable[Record
     writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
 
 
-def write_graphml(stream: BinaryIO, graph: "nx.MultiDiGraph") -> None:
-    """Streamed, since NetworkX's own writer is slow on millions of edges, and repeats edge ids, which Gephi merges."""
+def write_graphml(stream: BinaryIO, graph: "View") -> None:
+    """NetworkX's own writer needs the whole graph in memory, and repeats edge ids, which GraphML forbids."""
     types = {
-        "node": _types(map(_captioned, graph.nodes.values())),
-        "edge": _types(values for _, _, values in graph.edges(data=True)),
+        "node": _types(_captioned(values) for _, values in graph.nodes()),
+        "edge": _types(values for _, _, values in graph.edges()),
     }
-    names = {node: _node_id(node) for node in graph}
+    names = {node: _node_id(node) for node, _ in graph.nodes()}
 
     def data(scope: str, values: Record) -> str:
-        known = ((name, value) for name, value in values.items() if value is not None)
-        return "".join(f'<data key="{scope[0]}_{name}">{_xml(value)}</data>' for name, value in known)
+        return "".join([f'<data key="{scope[0]}_{name}">{_xml(value)}</data>' for name, value in values.items()])
 
     def lines() -> Iterator[str]:
         yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
@@ -52,9 +51,9 @@ def write_graphml(stream: BinaryIO, graph: "nx.MultiDiGraph") -> None:
             for name, kind in declared.items():
                 yield f'<key id="{scope[0]}_{name}" for="{scope}" attr.name="{name}" attr.type="{kind}"/>\n'
         yield '<graph edgedefault="directed">\n'
-        for node, values in graph.nodes.items():
+        for node, values in graph.nodes():
             yield f"<node id={names[node]}>{data('node', _captioned(values))}</node>\n"
-        for number, (source, target, values) in enumerate(graph.edges(data=True)):
+        for number, (source, target, values) in enumerate(graph.edges()):
             yield f'<edge id="e{number}" source={names[source]} target={names[target]}>{data("edge", values)}</edge>\n'
         yield "</graph>\n</graphml>\n"
 
@@ -69,7 +68,7 @@ def _captioned(values: Record) -> Record:
 
 
 def _types(records: Iterable[Record]) -> dict[str, str]:
-    seen = {(name, type(value)) for record in records for name, value in record.items() if value is not None}
+    seen = {(name, type(value)) for record in records for name, value in record.items()}
     # Where a name has values of several types, the most general comes last and wins.
     order = [*GRAPHML_TYPES.values(), "string"]
     pairs = {(name, GRAPHML_TYPES.get(kind, "string")) for name, kind in seen}
@@ -82,7 +81,9 @@ def _node_id(name: str) -> str:
 
 
 def _xml(value: object) -> str:
-    return str(value).lower() if isinstance(value, int | float) else escape(str(_plain(value)), quote=False)
+    if isinstance(value, str) and value.isidentifier():  # most values are a kind or a word
+        return value
+    return str(value).lower() if type(value) in GRAPHML_TYPES else escape(str(_plain(value)), quote=False)
 
 
 def _cell(value: object) -> object:

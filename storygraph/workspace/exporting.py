@@ -58,7 +58,7 @@ class Exporting(Connecting, Looking, Graphing):
                 if what == "graph":
                     is_whole = not (event or chain or words or since or until)
                     ids = None if is_whole else [snapshot.corpus.ids[row] for row in rows.tolist()]
-                    graph = self.graph(stories=ids, labels=labels)
+                    graph = self.view(stories=ids, labels=labels)
                     write_graphml(stream, graph)
                     return len(graph)
                 if what == "events":

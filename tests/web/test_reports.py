@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import lxml.html
@@ -7,12 +8,13 @@ from storygraph import NotFound, web
 
 
 def test_reports_stand_alone(analysed):
-    chain, event = analysed.connect("s006", "s139", alternatives=1), analysed.events(limit=1)[0]
+    chain, event = analysed.connect("s006", "s139"), analysed.events(limit=1)[0]
+    other = analysed.score(["s006", "s012", "s139"])
     expected = [
-        (None, [other.headline for other in analysed.events(limit=25)]),
+        (None, [each.headline for each in analysed.events(limit=25)]),
         (event.id, [story.title for story in analysed.stories(event=event.id)]),
         (chain.id, [step.title for step in chain.stories]),
-        (chain, [step.title for step in chain.alternatives[0].stories]),
+        (replace(chain, alternatives=[other]), [step.title for step in other.stories]),
     ]
     for subject, titles in expected:
         html = web.report_html(analysed, subject)
