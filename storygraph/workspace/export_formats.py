@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 Record = Mapping[str, Any]
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 GRAPHML_TYPES = {bool: "boolean", int: "long", float: "double"}
-CAPTIONS = ("label", "headline", "text", "words", "terms")  # the first that a node has is what Gephi shows
 
 
 def write_jsonl(stream: BinaryIO, records: Iterable[Record]) -> None:
@@ -61,10 +60,8 @@ def write_graphml(stream: BinaryIO, graph: "View") -> None:
 
 
 def _captioned(values: Record) -> Record:
-    """Gephi shows a node's `label`."""
-    caption = next((values[name] for name in CAPTIONS if values.get(name)), values.get("id"))
-    label = ", ".join(caption[:4]) if isinstance(caption, list) else caption
-    return {**values, "label": label}
+    """Gephi shows a node's `label`, which only stories lack."""
+    return {"label": values.get("headline", ""), **values}
 
 
 def _types(records: Iterable[Record]) -> dict[str, str]:
