@@ -33,7 +33,7 @@ class Corpus:
     ingests: np.ndarray  # int32 number of the ingest that added the story
     outlets: list[str]  # "" where unknown
     copy_of: np.ndarray  # int32 row of the earliest story that this one is a copy of, or -1
-    fingerprints: np.ndarray  # uint32, stories x bands: near-copies agree on at least one band
+    fingerprints: np.ndarray  # uint32, stories x bands: near-copies agree on several bands
     starts: np.ndarray  # int64: row r is tokens[starts[r] : starts[r + 1]]
     tokens: np.ndarray  # int32 forms without stop words: the title, TITLE_END, then the text
     forms: list[str]

@@ -15,7 +15,7 @@ from storygraph.model.corpus import TITLE_END, Corpus
 from storygraph.model.story import Story
 from storygraph.text.tokens import untagged_title
 
-BANDS = 8  # of two hashes each: texts that overlap by 75% share a band 999 times in 1,000
+BANDS = 8  # of two hashes each: even texts that only just count as copies share two bands 98 times in 100
 OVERLAP = 0.75  # Jaccard index of the two texts' runs
 BRIEF = 12  # terms: a shorter text is a copy only word for word, title included
 ARTICLE = 40  # terms: a shorter text may be a routine notice, so its copies must be close in time and title
@@ -52,7 +52,7 @@ def find_copies(corpus: Corpus, settled: np.ndarray) -> np.ndarray:
 
 
 def _candidates(fingerprints: np.ndarray, start: int) -> list[list[int]]:
-    """Pairs that share a band, in order. Only a band's first and latest holders are tried, to bound the work."""
+    """Pairs that share two bands, in order. Only a band's first and latest holders are tried, to bound the work."""
     pairs = []
     for band in fingerprints.T:
         rows = np.flatnonzero(np.isin(band, band[start:]))
@@ -61,7 +61,7 @@ def _candidates(fingerprints: np.ndarray, start: int) -> list[list[int]]:
         later = np.flatnonzero((firsts < np.arange(len(rows))) & (rows >= start))
         pairs += [rows[later] << 32 | rows[later - 1], rows[later] << 32 | rows[firsts[later]]]
     row, earlier = np.divmod(np.unique(np.concatenate(pairs)), 1 << 32)
-    return np.column_stack([row, earlier]).tolist()
+    return np.column_stack([row, earlier])[(fingerprints[row] == fingerprints[earlier]).sum(axis=1) > 1].tolist()
 
 
 def _is_copy(corpus: Corpus, row: int, earlier: int) -> bool:
