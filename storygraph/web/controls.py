@@ -55,7 +55,8 @@ class Controls:
         return self.address(length=length) if len(self.via) + 2 <= length <= LONGEST_CHAIN else None
 
     def with_alternatives(self) -> str:
-        return self.address(alternatives=ALTERNATIVES)
+        """With every step pinned there could be none, so the pins are let go."""
+        return self.address(alternatives=ALTERNATIVES, via=() if len(self.via) + 2 == self.length else self.via)
 
     def adopting(self, chain: Chain) -> str:
         return Controls.holding(chain).address(avoid=self.avoid)
