@@ -82,9 +82,11 @@ def test_a_pinned_step_survives_shortening(reader):
     page = reader.page(CHAIN)
     steps = story_ids(page, "steps")
     page = reader.follow(page, "Pin", 1)
-    for length in range(len(steps) - 1, 2, -1):
+    while (length := len(story_ids(page, "steps"))) > 3:
         page = reader.follow(page, "Shorter")
-        assert len(story_ids(page, "steps")) == length
+        shorter = story_ids(page, "steps")
+        assert steps[2] in shorter and len(shorter) < length
+        assert bool(page.xpath("//p[@class='notice']")) == (len(shorter) < length - 1)  # a shortfall is admitted
     assert story_ids(page, "steps") == [steps[0], steps[2], steps[-1]]
     assert not page.xpath("//a[@title='Shorter']/@href")
     assert story_ids(reader.follow(page, "Reset"), "steps") == steps
