@@ -12,7 +12,7 @@ from storygraph.model.chain import Scoring
 
 WORDS_PER_LINK = 20  # offered to the program; weaker words than these seldom change its optimum
 RANDOM_CHAINS = 100
-RANDOM_STORIES = 40  # beyond the chain's length: random chains are drawn from one sample, so walks are shared
+RANDOM_STORIES = 30  # beyond twice the chain's length: random chains come from one sample, so they share its walks
 NEGLIGIBLE = 0.01  # a word that never gives this share of a link's strength only takes up slack, and is not shown
 TIE_BREAK = 1e-5  # spends spare activation on the stronger links, where the optimum leaves it free
 
@@ -32,7 +32,7 @@ def coherence(counts: csr_array, rows: list[int], scoring: Scoring) -> Coherence
     """Solve the minedge program for a chain, and compare it with random chains of the same length."""
     random = np.random.default_rng(0)
     worded = np.flatnonzero(np.diff(counts.indptr))
-    sample = np.sort(random.choice(worded, min(len(worded), len(rows) + RANDOM_STORIES), replace=False))
+    sample = np.sort(random.choice(worded, min(len(worded), 2 * len(rows) + RANDOM_STORIES), replace=False))
     terms, reach = word_reach(counts, np.concatenate([rows, sample]), scoring.influence)
     own, others = reach[: len(rows)], reach[len(rows) :]
     limits = scoring.k_total or len(rows) - 1, scoring.k_trans

@@ -45,18 +45,20 @@ def neighbourhood(corpus: Corpus, analysis: Analysis, start: int, goal: int, all
     undated = np.isnan(corpus.times[[start, goal]]).all()
     first, last = (int(np.isnan(corpus.times).argmax()), len(corpus) - 1) if undated else (start, goal)
     scan = _Scan(corpus, analysis, max(first - MARGIN, 0), min(last + MARGIN + 1, len(corpus)))
-    one, other = (_storyline(corpus, analysis, scan, end) for end in (start, goal))
+    one, other = (_Storyline(corpus, analysis, scan, end) for end in (start, goal))
 
-    both = np.sqrt(scan(one) * scan(other)) * (scan.rows >= first)
+    both = np.sqrt(scan(one.vector) * scan(other.vector)) * (scan.rows >= first)
     between = (scan.rows <= last) & (scan.rows != start) & (scan.rows != goal) & allowed[scan.rows]
     inner = np.sort(scan.rows[_best(both * between, POOL)])
     rows = np.concatenate([[start], inner[~_is_table(corpus, analysis, inner)], [goal]])
     vectors = subject_vectors(corpus, analysis, rows)
     if undated:  # ids say nothing about time, so go from what is most like the start to what is most like the goal
-        order = np.concatenate([[0], 1 + np.argsort((vectors @ (other - one))[1:-1], kind="stable"), [len(rows) - 1]])
+        order = np.concatenate(
+            [[0], 1 + np.argsort((vectors @ (other.vector - one.vector))[1:-1], kind="stable"), [len(rows) - 1]]
+        )
         rows, vectors = rows[order], vectors[order]
     witnesses = scan.rows[_best(both * (both > _top_mean(both) / 4), WITNESSES)]
-    return Neighbourhood(rows, vectors, vectors @ one, vectors @ other, witnesses)
+    return Neighbourhood(rows, vectors, one.affinity(rows, vectors), other.affinity(rows, vectors), witnesses)
 
 
 class _Scan:
@@ -76,16 +78,25 @@ class _Scan:
         return self._roots @ (vector * self._rarity).astype(np.float32) * self._scale
 
 
-def _storyline(corpus: Corpus, analysis: Analysis, scan: _Scan, end: int) -> np.ndarray:
+class _Storyline:
     """A story blended with those most like it, which brings out its subject and drowns its incidental words."""
-    blend = own = subject_vectors(corpus, analysis, np.array([end])).toarray()[0]
-    for count in NEAREST:
-        rows = scan.rows[_best(scan(blend), SHORTLIST)]
-        vectors = subject_vectors(corpus, analysis, rows[rows != end])
-        similarity = vectors @ blend
-        nearest = _best(similarity * (similarity > KIN), count)
-        blend = own * 2 * similarity.max(initial=1e-9) + similarity[nearest] @ vectors[nearest]
-    return blend / (np.sqrt(np.square(blend).sum()) or 1)
+
+    def __init__(self, corpus: Corpus, analysis: Analysis, scan: _Scan, end: int) -> None:
+        self.vector = own = subject_vectors(corpus, analysis, np.array([end])).toarray()[0]
+        self._shares: dict[int, float] = {}
+        for count in NEAREST:
+            rows = scan.rows[_best(scan(self.vector), SHORTLIST)]
+            rows = rows[rows != end]
+            vectors = subject_vectors(corpus, analysis, rows)
+            similarity = self.affinity(rows, vectors)
+            nearest = _best(similarity * (similarity > KIN), count)
+            blend = own * 2 * similarity.max(initial=KIN) + similarity[nearest] @ vectors[nearest]
+            length = np.sqrt(np.square(blend).sum()) or 1
+            self.vector, self._shares = blend / length, dict(zip(rows[nearest].tolist(), similarity[nearest] / length))
+
+    def affinity(self, rows: np.ndarray, vectors: csr_array) -> np.ndarray:
+        """These stories' cosines with the storyline, leaving out their own part in it: none vouches for itself."""
+        return np.maximum(vectors @ self.vector - [self._shares.get(row, 0) for row in rows.tolist()], 0)
 
 
 def _is_table(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> np.ndarray:

@@ -60,17 +60,25 @@ def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steer
     advice = f" Try a larger {options}." if options else ""
 
     def search(used: list[int]) -> list[int]:
-        paths, free, taken = {}, middles, stops
-        # The legs with least to tell go first, and leave the steps that they do not need to the others.
-        waiting = sorted(range(len(nears)), key=lambda leg: len(routes[leg].rows) if leg in routes else 0)
-        for done, leg in enumerate(waiting):
-            share = round(free / (len(waiting) - done))
+        legs: list[list[int]] = [[] for _ in nears]  # each one's middle steps
+
+        def solve(leg: int, sharing: int) -> None:
+            legs[leg] = []
+            taken = stops + [row for middle in legs for row in middle]
+            share = round((middles + len(stops) - len(taken)) / sharing)
             path = routes[leg].best(share, steering.length is not None, used, taken) if leg in routes else None
             if not path and not insisting:
                 raise _refusal(archive, nears[leg], NO_PATH + advice if leg in routes else NO_BRIDGE)
-            middle = path[1:-1] if path else []
-            paths[leg], free, taken = [*middle, stops[leg + 1]], free - len(middle), taken + middle
-        return stops[:1] + [row for leg in sorted(paths) for row in paths[leg]]
+            legs[leg] = path[1:-1] if path else []
+
+        # The legs with least to tell take their share of the steps first. Then any may take what is left over.
+        order = sorted(range(len(nears)), key=lambda leg: len(routes[leg].rows) if leg in routes else 0)
+        for done, leg in enumerate(order):
+            solve(leg, len(order) - done)
+        for leg in order[:-1]:
+            if sum(map(len, legs)) < middles:
+                solve(leg, 1)
+        return [row for stop, middle in zip(stops, [*legs, []]) for row in (stop, *middle)]
 
     return search
 

@@ -21,7 +21,7 @@ RELEVANT = 0.42  # the least `Neighbourhood.relevance` of a step
 SLICES = 12  # parts of the span, each of which keeps some candidates
 
 # Cosines between subject vectors.
-BRIDGE, FIRM_BRIDGE = 0.2, 0.26  # under the first, the storylines do not meet; under the second, no link may be weak
+BRIDGE, FIRM_BRIDGE = 0.18, 0.25  # under the first, the storylines do not meet; under the second, no link may be weak
 FAINT, WEAK, SOUND = 0.06, 0.12, 0.17  # a link is impossible under the first, marked under the next, free over the last
 ALIKE, SAME = 0.45, 0.85  # a story says little that another does not; or nothing
 
