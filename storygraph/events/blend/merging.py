@@ -6,13 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from storygraph.events.blend.profiles import Profiles
-from storygraph.events.blend.signals import Groups, Signals, Weights, log_odds, pair_signals, surroundings
+from storygraph.events.blend.signals import (
+    Groups,
+    Signals,
+    Weights,
+    log_odds,
+    pair_signals,
+    subject_penalty,
+    surroundings,
+)
 
 # Sure merges go first, so that doubtful ones are judged with whole groups as evidence. In log-odds above the bar.
 HEAD_STARTS = (3, 2.5, 2, 1.7, 1.4, 1.1, 0.8, 0.6, 0.4, 0.2, *[0] * 10)
 HOPELESS = 7  # a pair this far below the bar is not looked at again
-# What stays in the news week after week is a subject, not an event. This is a rule, so that no fit can undo it.
-EVENT_WEEKS, SPRAWL_COST = 5, 0.4
 
 # Told of each round: every story's group, the pairs just scored, and their signals and log-odds.
 Observer = Callable[[np.ndarray, np.ndarray, np.ndarray, Signals, np.ndarray], None]
@@ -56,8 +62,7 @@ def merge(
         chosen = stale & (one != other)
         larger, smaller, nearest = _distinct_pairs(one[chosen], other[chosen], closest[chosen], groups.sizes)
         signals = pair_signals(profiles, groups, larger, smaller, nearest)
-        sprawl = np.maximum(groups.weeks[larger] + groups.weeks[smaller] - EVENT_WEEKS, 0)
-        scored = log_odds(weights, signals) - SPRAWL_COST * sprawl
+        scored = log_odds(weights, signals) - subject_penalty(groups, larger, smaller)
         if observe:
             observe(group, larger, smaller, signals, scored)
         hopeful = scored > bar - HOPELESS

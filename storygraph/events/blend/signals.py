@@ -13,6 +13,7 @@ Signals = dict[str, np.ndarray]
 Weights = dict[str, float]  # one for each signal, and "bias"
 BURST_DAYS = 3.0
 APART_DAYS = 5.0
+EVENT_WEEKS, COST_PER_WEEK = 5, 0.4
 
 
 @cache
@@ -105,3 +106,13 @@ def pair_signals(
         "same burst": np.nan_to_num(np.exp(-gap / BURST_DAYS)),
         "delay in a crowd": delay * both(groups.crowding),
     }
+
+
+def subject_penalty(groups: Groups, larger: np.ndarray, smaller: np.ndarray) -> np.ndarray:
+    """Log-odds against joining what is only one subject. These are rules, so that no fit can undo them.
+
+    What is in the news week after week is a subject. And several stories together, weeks later, are a new development.
+    """
+    sprawl = np.maximum(groups.weeks[larger] + groups.weeks[smaller] - EVENT_WEEKS, 0)
+    weeks_apart = np.fmax(np.abs(groups.day[larger] - groups.day[smaller]) / 7, 1)
+    return COST_PER_WEEK * sprawl + np.log(groups.sizes[smaller]) * np.log(weeks_apart)
