@@ -13,7 +13,6 @@ services:
       - 127.0.0.1:7474:7474 # the Browser
       - 127.0.0.1:7687:7687 # Bolt
     environment:
-      # Not NEO4J_PASSWORD: the image would take that for a setting, and refuse to start.
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of 8 characters or more}
       NEO4J_server_memory_heap_max__size: ${STORYGRAPH_HEAP:-1g}
       NEO4J_server_memory_pagecache_size: ${STORYGRAPH_PAGE_CACHE:-512m}

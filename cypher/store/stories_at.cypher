@@ -1,3 +1,3 @@
 UNWIND $urls AS url
 MATCH (story:_Storygraph {_url: url})
-RETURN collect(story.id)
+RETURN story.id

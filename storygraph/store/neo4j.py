@@ -29,7 +29,7 @@ from storygraph.store.protocol import SavedChain
 from storygraph.store.snapshot import Snapshot
 
 GRACE_SECONDS = 600  # how long a reader can go on with a state that a writer has replaced
-KEYS_AT_ONCE = 1000
+KEYS_AT_ONCE = 10_000
 
 
 @dataclass
@@ -102,7 +102,7 @@ class Neo4jStore:
     def stories_at(self, urls: Iterable[str]) -> dict[str, Story]:
         with self._viewing() as view:
             wanted, unpublished = set(urls), self._unpublished(view)
-            ids = set(self._collected("store/stories_at", "urls", keys_of("url", wanted).tolist()))
+            ids = set(self._looked_up("store/stories_at", "urls", keys_of("url", wanted).tolist()))
             for changes in (unpublished, self._undone(view), view.changes):
                 ids.update(story.id for story in changes.values() if story and story.url in wanted)
             stories = self.stories(sorted(ids, reverse=True)).values()
@@ -159,9 +159,9 @@ class Neo4jStore:
         records = self._client.run("store/chunks", keys=others) if others else []
         return found | {key: content for key, content in records if content is not None}
 
-    def _collected(self, query: str, parameter: str, values: list[int]) -> list:
+    def _looked_up(self, query: str, parameter: str, values: list[int]) -> list:
         batches = pages(values, repeat(1), KEYS_AT_ONCE)
-        return [row for batch in batches for row in self._client.run(query, **{parameter: batch})[0][0]]
+        return [row for batch in batches for (row,) in self._client.run(query, **{parameter: batch})]
 
     def _committed(self, view: _View, ids: list[str]) -> Changes:
         """Redo, nodes, undo: in this order, a node that changes meanwhile is always in one of the journals."""
@@ -169,7 +169,7 @@ class Neo4jStore:
             return {}
         unpublished = self._unpublished(view)
         keys = keys_of("Story", (name for name in ids if name not in unpublished)).tolist()
-        rows = {row[0]: row for row in self._collected("store/stories", "keys", keys)}
+        rows = {row[0]: row for row in self._looked_up("store/stories", "keys", keys)}
         undone = self._undone(view)
         return {
             name: undone[name] if name in undone else unpublished.get(name, rows.get(name) and story_from(rows[name]))

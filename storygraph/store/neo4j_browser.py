@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from urllib.parse import quote, urlencode, urlsplit
 
-from storygraph import cypher
+import storygraph.cypher as cypher
 from storygraph.errors import UsageError
 
 STYLE = cypher.FOLDER / "style.grass"
@@ -49,8 +49,10 @@ def link(address: str, query: str, browser: str | None = None) -> str:
     if not browser.startswith(("http://", "https://")):
         raise UsageError("--browser must be a web address, such as http://localhost:7474/browser/.")
     user, database = os.environ.get("NEO4J_USERNAME") or "neo4j", os.environ.get("NEO4J_DATABASE")
-    fields = {"dbms": f"{server.scheme.replace('+ssc', '+s')}://{user}@{server.netloc}", "db": database}
-    fields = {name: value for name, value in fields.items() if value} | {"cmd": "edit", "arg": query}
+    fields = {
+        "dbms": f"{server.scheme.replace('+ssc', '+s')}://{user}@{server.netloc}",
+    }
+    fields |= ({"db": database} if database else {}) | {"cmd": "edit", "arg": query}
     return f"{browser}?{urlencode(fields, quote_via=quote)}"
 
 

@@ -8,12 +8,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import cycle
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import neo4j
 from neo4j import exceptions
 
-from storygraph import cypher
+import storygraph.cypher as cypher
 from storygraph.errors import StoreBusy, StoreError
 
 Statement = tuple[str, dict[str, Any]]  # a query's name and its parameters
@@ -43,6 +44,7 @@ class Client:
         self.database = environment.get("NEO4J_DATABASE") or None
         self._has_password = bool(password)
         try:
+            _ = urlsplit(address).port  # raises for a port out of range, which would otherwise wrap round to another
             self._driver = neo4j.GraphDatabase.driver(
                 address,
                 auth=(self.user, password) if password else None,
@@ -51,6 +53,7 @@ class Client:
                 max_transaction_retry_time=PATIENCE,
                 initial_retry_delay=0.05,
                 notifications_min_severity="OFF",
+                fetch_size=-1,  # every result is read whole
                 telemetry_disabled=True,
             )
         except (exceptions.ConfigurationError, ValueError):
@@ -114,7 +117,7 @@ class Client:
             "ConstraintValidationFailed": "Drop that constraint, or give storygraph a database of its own.",
             "MemoryPoolOutOfMemoryError": "Give the server a heap of 1 GB or more, then try again.",
         }.get(code, "")
-        return f"Neo4j at {self.address} refused: {_first_line(error.message).rstrip('.')}. {remedy}".strip()
+        return f"Neo4j at {self.address} refused: {_first_line(error.message).rstrip('. ')}. {remedy}".strip()
 
     def _unreachable(self, error: BaseException) -> str:
         while deeper := getattr(error, "exceptions", [None])[-1] or error.__cause__:
@@ -194,6 +197,8 @@ def _shown(address: str) -> str:
         raise StoreError(f"{shown} is not a store. Use a file's path, or a bolt://, neo4j:// or neo4j+s:// address.")
     if "@" in rest:
         raise StoreError(f"Give the address as {shown}, and the credentials in NEO4J_USERNAME and NEO4J_PASSWORD.")
+    if "/" in shown.partition("://")[2].rstrip("/"):  # the driver would ignore it, and use the default database
+        raise StoreError(f"{shown} has a path. Leave it out, and name the database in NEO4J_DATABASE.")
     return shown
 
 

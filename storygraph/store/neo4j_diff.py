@@ -89,7 +89,7 @@ class Difference:
 
 def iso(moment: datetime | None) -> str | None:
     """Times travel as text, which the server parses many times faster than the driver packs a datetime."""
-    return moment and moment.isoformat()
+    return moment.isoformat() if moment else None
 
 
 def _found(wanted: np.ndarray, keys: np.ndarray) -> np.ndarray:

@@ -13,5 +13,5 @@ def test_it_pins_the_server_that_the_tests_run():
 
 
 def test_it_listens_on_loopback_and_has_no_password_of_its_own():
-    assert set(re.findall(r"- (\S*?):?\d+:\d+", COMPOSE)) == {"127.0.0.1"}
-    assert set(re.findall(r"\$\{NEO4J_PASSWORD(..)", COMPOSE)) == {":?"}
+    assert re.findall(r"- (\S*\d:\d+)", COMPOSE) == ["127.0.0.1:7474:7474", "127.0.0.1:7687:7687"]
+    assert set(re.findall(r"\$\{NEO4J_PASSWORD\b(..)", COMPOSE)) == {":?"}

@@ -159,7 +159,8 @@ def test_routing_addresses_work(neo4j_db):
         ("bolt://HOST?password=hunter22", {}, "not a Neo4j address"),
         ("neo4j+s://HOST", {}, "Cannot reach"),
         ("http://neo4j:hunter22@HOST", {}, "not a store"),
-        ("bolt://127.0.0.1:port", {}, "its Bolt port"),
+        ("bolt://127.0.0.1:port", {}, "not a Neo4j address"),
+        ("bolt://HOST/news", {}, "NEO4J_DATABASE"),
         ("neo4j://CLOSED", {}, "Connection refused"),
     ],
 )
