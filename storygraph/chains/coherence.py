@@ -94,8 +94,9 @@ def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarra
     program += pulp.lpSum(switches) <= k_total
     objective = [(weakest, 1.0)]
     for link, words in enumerate(active):
-        if words:  # a link that shares no word scores 0 whatever is active, so the others are still explained
+        if words:
             program += pulp.lpSum(words.values()) <= k_trans
+        if best[link]:  # a link that shares no word scores 0 whatever is active, so the others are still explained
             program += pulp.LpAffineExpression((words[word], scaled[link, word]) for word in words) >= weakest
             objective += [(words[word], TIE_BREAK * influence[link, word] / best[link]) for word in words]
     program.setObjective(pulp.LpAffineExpression(objective))
@@ -112,7 +113,7 @@ def dispersion(distances: np.ndarray, theta: float) -> float | None:
     if length < 3:
         return None
     i, j = np.triu_indices(length, 2)
-    return float(1 - ((distances[i, j] <= theta) / (length + i - j)).sum() / (length - 2))
+    return max(0.0, float(1 - ((distances[i, j] <= theta) / (length + i - j)).sum() / (length - 2)))
 
 
 def redundancy(originals: np.ndarray, events: np.ndarray) -> float:

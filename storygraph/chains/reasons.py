@@ -80,4 +80,5 @@ def _best_sentence(sentences: list[tuple[str, set[int]]], worth: dict[int, float
         sum(value for key, value in worth.items() if key in keys) * (1 + 1 / (2 + place))
         for place, (_, keys) in enumerate(sentences)
     ]
+    scores[-1] /= 10  # the title is already on show, so it is the last resort
     return sentences[int(np.argmax(scores))][0] if max(scores) > 0 else ""

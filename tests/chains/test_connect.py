@@ -50,7 +50,7 @@ def test_reasons_come_from_the_two_stories(chain, by_id):
         texts = [" ".join(f"{by_id[i]['title']} {by_id[i]['text']}".split()) for i in pair]
         assert link.words and link.active and set(link.names) <= set(link.words)
         for text, sentence in zip(texts, link.sentences, strict=True):
-            assert sentence and sentence.rstrip("…") in text
+            assert sentence and sentence.rstrip("…") in text and not text.startswith(sentence)
             assert all(word[:4].lower() in text.lower() for word in link.words + link.concept)
 
 
