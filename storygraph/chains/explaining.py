@@ -28,7 +28,7 @@ def explain(archive: Archive, rows: list[int], method: str, scoring: Scoring) ->
                 names=reason.names,
                 concept=[] if concept is None else describe.concept_terms(corpus, analysis, [concept])[0],
                 concept_support=0 if concept is None else int(analysis.lattice.support[concept]),
-                weak=reason.similarity < WEAK or (concept is None and reason.similarity < 2 * WEAK),
+                weak=reason.similarity < (2 * WEAK if concept is None or len(reason.words) < 2 else WEAK),
                 sentences=reason.sentences,
                 strength=_rounded(scores.strengths[i]),
                 active={corpus.words[term]: round(level, 4) for term, level in active if level >= 1e-4},

@@ -28,7 +28,7 @@ def find_chains(archive: Archive, stops: list[int], allowed: np.ndarray, steerin
     search = (_by_storyline if steering.method == "storyline" else _by_distance)(archive, stops, allowed, steering)
     chains = [search([])]
     used = [row for row in chains[0] if row not in stops]
-    for _ in range(3 * steering.alternatives):
+    for _ in range(4 + 3 * steering.alternatives if steering.alternatives else 0):
         try:
             chain = search(used)
         except NoChain:

@@ -21,7 +21,7 @@ LONGEST_SENTENCE = 300
 # a line break counts only before a blank or indented line.
 _BREAK = re.compile(
     r"(?:(?<=[.!?।؟])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)|(?<=[.!?][\"”’]))\s+(?![a-z\s])"
-    r"|(?<=[.!?])\n(?![a-z])|\n\s"
+    r"|(?<=[.!?])(?<!\b[A-Z]\.)\n(?![a-z])|\n\s"
 )
 
 

@@ -21,7 +21,7 @@ RELEVANT = 0.42  # the least `Neighbourhood.relevance` of a step
 SLICES = 12  # parts of the span, each of which keeps some candidates
 
 # Cosines between subject vectors.
-BRIDGE, FIRM_BRIDGE = 0.18, 0.25  # under the first, the storylines do not meet; under the second, no link may be weak
+BRIDGE, FIRM_BRIDGE = 0.2, 0.25  # under the first, the storylines do not meet; under the second, no link may be weak
 FAINT, WEAK, SOUND = 0.06, 0.12, 0.17  # a link is impossible under the first, marked under the next, free over the last
 ALIKE, SAME = 0.45, 0.85  # a story says little that another does not; or nothing
 
@@ -35,6 +35,7 @@ GAP = 8.0  # times the square of a link's share of the span
 CROWDING, CROWDED = 0.7, 0.02  # for a link much shorter than this share of the span
 SWERVE = 8.0  # times the square of a link's share of the way from one storyline to the other
 WEAKNESS, WEAK_LINK = 3.0, 2.5  # by degrees under SOUND; and outright, so that no weak link is taken to fill a step
+ONE_WORD, NARROW = 2.0, 0.7  # for a link that rests on one word; nothing if its best word gives under this share
 NO_CONCEPT = 1.0
 
 State = tuple[int, int]  # a candidate, and how many middle steps are still free
@@ -139,13 +140,15 @@ def _link_costs(
 ) -> np.ndarray:
     """What the two stories' words add to the cost of each link. It is infinite where there can be no link."""
     corpus, analysis = archive.corpus, archive.analysis
-    rows = near.rows[places]
+    rows, squares = near.rows[places], near.vectors[places].power(2)
+    narrowness = np.sqrt((squares @ squares.T).toarray()) / np.maximum(similarity, 1e-9)  # about the best word's share
     terms = terms_in_concepts(corpus, analysis.lattice, rows)
     way = near.to_goal[places] / np.maximum(near.from_start + near.to_goal, 1e-9)[places]
     costs = (
         SWERVE * (way - way[:, None]) ** 2
         + WEAKNESS * np.log(SOUND / np.clip(similarity, 1e-9, SOUND)) ** 2
         + WEAK_LINK * (similarity < WEAK)
+        + ONE_WORD * np.maximum(narrowness - NARROW, 0) / (1 - NARROW)
         + NO_CONCEPT * ~(terms @ terms.T).toarray()
     )
     barred = np.tri(len(rows), dtype=bool) | (similarity < (FAINT if near.bridge >= FIRM_BRIDGE else WEAK))

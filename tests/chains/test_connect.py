@@ -54,6 +54,15 @@ def test_reasons_come_from_the_two_stories(chain, by_id):
             assert all(word[:4].lower() in text.lower() for word in link.words + link.concept)
 
 
+@pytest.mark.parametrize(
+    "sentence", ["Otters left the U.S.\nTreasury pond for good.", "Mr. Ash and Gen. Birch fed the otters at the pond."]
+)
+def test_a_quoted_sentence_is_whole(graph, tmp_path, sentence):
+    texts = [f"It rained. {sentence}\n    Nobody knows why.", "Otters like a pond.", "Banks fail."]
+    load(graph, tmp_path, [{"id": name, "title": "News", "text": text} for name, text in zip("abc", texts)])
+    assert graph.score(["a", "b"]).links[0].sentences == [" ".join(sentence.split()), texts[1]]
+
+
 def test_reversed_ends_are_swapped_with_a_notice(analysed, chain, caplog):
     with caplog.at_level(logging.INFO, "storygraph"):
         assert analysed.connect(ELECTION, STORM) == chain
@@ -86,7 +95,7 @@ def test_unrelated_stories_are_refused(analysed, sample):
 
 
 def test_ends_that_share_little_are_joined_through_a_bridge(analysed, by_id):
-    chain = analysed.connect(STORM, "Voltmarra to lay off 520 workers")
+    chain = analysed.connect("Port Kessary shut to cargo", "Norhaldt buys Voltmarra")
     assert analysed.score([ids(chain)[0], ids(chain)[-1]]).links[0].weak
     assert len(chain.stories) > 2
     assert {by_id[story_id]["storyline"] for story_id in ids(chain)} == {"seawall", "battery"}
