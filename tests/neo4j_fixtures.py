@@ -5,11 +5,14 @@ import os
 import pytest
 from neo4j_server import Unavailable, running_server
 
+# Tests are over before Java's optimising compiler would pay for itself.
+SHORT_RUN = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+
 
 @pytest.fixture(scope="session")
 def neo4j_server():
     try:
-        with running_server() as server:
+        with running_server(SHORT_RUN) as server:
             yield server
     except Unavailable as reason:
         in_ci = os.environ.get("CI", "").lower() in ("true", "1")

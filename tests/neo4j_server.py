@@ -111,8 +111,9 @@ class ContainerServer(Server):
 class MavenServer(Server):
     process = None
 
-    def __init__(self):
+    def __init__(self, java_options=()):
         super().__init__()
+        self.java_options = [f"-Xms{HEAP}", f"-Xmx{HEAP}", *OPENED_PACKAGES, *java_options]
         self.home = Path(tempfile.mkdtemp(prefix="storygraph-neo4j-"))
         self.class_path = [str(CACHE / f"neo4j-{VERSION}" / "*")]
         self.settings |= {
@@ -122,15 +123,7 @@ class MavenServer(Server):
         }
 
     def java(self, *arguments):
-        return [
-            "java",
-            f"-Xms{HEAP}",
-            f"-Xmx{HEAP}",
-            *OPENED_PACKAGES,
-            "-cp",
-            os.pathsep.join(self.class_path),
-            *arguments,
-        ]
+        return ["java", *self.java_options, "-cp", os.pathsep.join(self.class_path), *arguments]
 
     def start(self):
         fetch_jars(CACHE / f"neo4j-{VERSION}")
@@ -192,11 +185,11 @@ def docker_runs():
 
 
 @contextmanager
-def running_server():
+def running_server(java_options=()):
     if docker_runs():
         server = ContainerServer()
     elif shutil.which("java") and shutil.which("mvn"):
-        server = MavenServer()
+        server = MavenServer(java_options)
     else:
         raise Unavailable("Neo4j needs a running Docker engine, or Java 17 and Maven, and this machine has neither.")
     try:

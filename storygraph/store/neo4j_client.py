@@ -125,7 +125,7 @@ class Client:
         cause = getattr(error, "strerror", None) or _first_line(error) or type(error).__name__
         return (
             f"Cannot reach Neo4j at {self.address}: {cause.rstrip('.')}. "
-            "Check that it is running, and the address: its Bolt port, and +s only if it uses TLS."
+            "Check that it is running, and the address: its Bolt port, +s for TLS, or +ssc if self-signed."
         )
 
 
