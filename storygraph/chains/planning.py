@@ -11,7 +11,7 @@ from storygraph.chains.distance import story_vectors
 from storygraph.chains.explaining import steps
 from storygraph.chains.neighbourhood import Neighbourhood, neighbourhood
 from storygraph.chains.shortest import CLIQUE, MAX_DISTANCE, shortest_path
-from storygraph.chains.storyline import BRIDGE, MIDDLES, Route
+from storygraph.chains.storyline import BRIDGE, BRIEF, MIDDLES, Route
 from storygraph.model.chain import NoChain, Steering
 
 ON_STORYLINE = 0.3  # a story's cosine with it
@@ -45,7 +45,8 @@ def find_chains(archive: Archive, stops: list[int], allowed: np.ndarray, steerin
 
 def _by_storyline(archive: Archive, stops: list[int], allowed: np.ndarray, steering: Steering) -> Search:
     corpus, analysis = archive.corpus, archive.analysis
-    middles = max((steering.length or MIDDLES + 2) - len(stops), 0)
+    usual = MIDDLES // 2 if np.ptp(corpus.times[stops]) < BRIEF else MIDDLES
+    middles = max((steering.length or usual + 2) - len(stops), 0)
     nears = [neighbourhood(corpus, analysis, start, goal, allowed) for start, goal in pairwise(stops)]
     routes = {
         leg: Route(archive, near, steering.max_distance, middles)

@@ -17,6 +17,7 @@ from storygraph.chains.significance import DAY, significance
 from storygraph.model.arrays import rank_in_group
 
 MIDDLES = 6
+BRIEF = 3 * DAY  # a shorter span gets half as many steps, which may share a day
 RELEVANT = 0.42  # the least `Neighbourhood.relevance` of a step
 SLICES = 12  # parts of the span, each of which keeps some candidates
 
@@ -48,8 +49,7 @@ class Route:
         times = archive.corpus.times[near.rows]
         span = times[-1] - times[0]
         progress = (times - times[0]) / span if span > 0 else np.linspace(0, 1, len(times))
-        # One step a day, unless the whole span is a matter of hours.
-        days = np.floor(times / DAY) if span >= 3 * DAY else np.arange(len(times))
+        days = np.floor(times / DAY) if span >= BRIEF else np.arange(len(times))
         inner, worth = _candidates(archive, near, progress, days, max(middles, MIDDLES))
         places = np.concatenate([[0], inner, [len(times) - 1]])
 
