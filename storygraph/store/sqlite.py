@@ -1,6 +1,7 @@
 """The embedded store: one SQLite file, in write-ahead mode so that readers work during a write."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -107,8 +108,12 @@ class SqliteStore:
 
     def _database(self) -> sqlite3.Connection:
         if not self._connection:
+            path = self.path.resolve()
+            # Readers of a write-ahead file make a log beside it. In a read-only folder they have to do without.
+            archived = path.is_file() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+            address = path.as_uri() + "?immutable=1" * archived
             # Workspaces take turns with a lock, so the connection may move between threads.
-            self._connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
         return self._connection
 
     def _run(self, statement: str, *values: object) -> list[Any]:
