@@ -17,13 +17,7 @@ from common import rows, visible
 import storygraph
 from storygraph.events.evaluation import b_cubed, det_curve, first_stories
 
-WAYS = {
-    "at once": (1, {}),
-    "grown": (30, {}),
-    "online": (1, {"online": True}),
-    "lgt": (1, {"scheme": "lgt"}),
-    "tfidf": (1, {"scheme": "tfidf"}),
-}
+WAYS = {"at once": (1, {}), "grown": (30, {}), "online": (1, {"online": True})}
 
 
 def measure(stories: list[dict[str, Any]], runs: int, settings: dict[str, Any]) -> tuple[float, float]:
