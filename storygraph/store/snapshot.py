@@ -30,6 +30,7 @@ class Snapshot:
 
     def __init__(self, store: Store, header: Header) -> None:
         self.store, self.header = store, header
+        self._loaded: dict[tuple[str, ...], bytes] = {}
 
     @property
     def is_analysed(self) -> bool:
@@ -60,7 +61,10 @@ class Snapshot:
             from scipy.sparse import csr_array
 
             return csr_array(tuple(self.column(f"{name}.{part}") for part in _SPARSE_PARTS), tuple(entry["shape"]))
-        content = b"".join(self.store.chunks(entry["chunks"]))
+        keys = tuple(entry["chunks"])
+        if keys not in self._loaded:  # matrices with the same entries share their indices
+            self._loaded[keys] = b"".join(self.store.chunks(keys))
+        content = self._loaded[keys]
         if entry["type"] == "json":
             return json.loads(content)
         return np.frombuffer(content, entry["type"]).reshape(entry["shape"])
