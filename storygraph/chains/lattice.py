@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from storygraph.chains.charm import mine
 from storygraph.compiled import kernel
@@ -64,7 +64,9 @@ def build_lattice(key_terms: csr_array, support: int | None = None) -> Lattice:
 def _relation(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     """True at each (row, column), leaving out the column -1 of a skipped top concept."""
     real = columns >= 0
-    return csr_array((real[real], (rows[real], columns[real])), shape=shape)
+    pairs = coo_array((real[real], (rows[real], columns[real])), shape=shape)
+    pairs.has_canonical_format = True  # the pairs are distinct, and going by columns sorts each row for free
+    return pairs.tocsc().tocsr()
 
 
 @kernel
