@@ -35,7 +35,7 @@ def detect(
     ] = None,
     threshold: Annotated[
         float | None,
-        Option(help="The novelty above which a story is new; lower gives more events.", rich_help_panel=PAPER),
+        Option(help="How unlike earlier stories a new one must be; lower gives more events.", rich_help_panel=PAPER),
     ] = None,
     as_json: Json = False,
     db: Db = None,

@@ -69,7 +69,7 @@ def browse(
 
     storygraph browse earthquake --query word
     """
-    from storygraph.store import neo4j_browser
+    from storygraph.store.neo4j import browser as neo4j_browser
 
     if list_queries:
         listing = table("Query", "Needs", "Shows", wide=["Shows"])

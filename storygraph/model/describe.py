@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from storygraph.model.analysis import PLACE, Analysis
 from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Corpus
+from storygraph.model.sparse import entry_rows, with_data
 from storygraph.model.story import Story
 from storygraph.model.views import event_id
 
@@ -57,9 +58,7 @@ def concept_ids(corpus: Corpus, analysis: Analysis, concepts: Sequence[int] | np
 def concept_terms(corpus: Corpus, analysis: Analysis, concepts: Sequence[int] | np.ndarray) -> list[list[str]]:
     """Each concept's words, commonest first."""
     intents = analysis.lattice.intents[np.asarray(concepts, np.int64)]
-    return top_words(
-        corpus, csr_array((analysis.df[intents.indices] + 1, intents.indices, intents.indptr), intents.shape)
-    )
+    return top_words(corpus, with_data(intents, analysis.df[intents.indices] + 1))
 
 
 def moment(seconds: float) -> datetime | None:
@@ -68,7 +67,7 @@ def moment(seconds: float) -> datetime | None:
 
 def top_words(corpus: Corpus, scores: csr_array, most: int | None = None) -> list[list[str]]:
     """For each row of a matrix over terms, its words with positive scores, highest first."""
-    rows = np.repeat(np.arange(scores.shape[0]), np.diff(scores.indptr))
+    rows = entry_rows(scores)
     order = np.lexsort((-scores.data, rows))
     order = order[(scores.data[order] > 0) & (rank_in_group(rows) < (most or scores.shape[1]))]
     words = [corpus.words[term] for term in scores.indices[order].tolist()]
@@ -81,9 +80,9 @@ def salience(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
     counts, place = analysis.counts[rows], analysis.emphasis[rows].data & PLACE
     rarity = np.log((len(corpus) + 1) / (analysis.df[counts.indices] + 0.5))
     values = np.log1p(counts.data) * rarity * (1 + 2 / (1 + place / 4)) * corpus.is_word[counts.indices]
-    story = np.repeat(np.arange(len(rows)), np.diff(counts.indptr))
+    story = entry_rows(counts)
     values /= np.sqrt(np.bincount(story, values**2) + 1e-12)[story]
-    return csr_array((values, counts.indices, counts.indptr), counts.shape)
+    return with_data(counts, values)
 
 
 def topics(corpus: Corpus, analysis: Analysis) -> list[Topic]:

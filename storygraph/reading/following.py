@@ -12,10 +12,10 @@ from typing import Protocol
 from storygraph.errors import InputError
 from storygraph.model.story import Story
 from storygraph.reading import limits
-from storygraph.reading.formats import among_others
 from storygraph.reading.options import ReadOptions, Skipped
 from storygraph.reading.sniffing import STANDARD_INPUT, binary_format, text_format
 from storygraph.reading.sources import files_in, is_address, read_bytes, read_member
+from storygraph.reading.streams import among_others
 
 Arrivals = list[Story | Skipped]
 

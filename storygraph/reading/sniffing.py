@@ -64,7 +64,7 @@ def text_format(head: bytes, name: str, options: ReadOptions) -> str:
         return "html"
     if ending in (".xml", ".rss", ".atom") or start.startswith("<?xml"):
         return "feed"
-    from storygraph.reading.delimited import has_header
+    from storygraph.reading.formats.delimited import has_header
 
     if has_header(start, options):
         return "csv"

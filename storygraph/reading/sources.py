@@ -38,7 +38,7 @@ def read(source: str | Path, options: ReadOptions = _DEFAULTS) -> Iterator[Story
 
 def read_bytes(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Iterator[Story | Skipped]:
     """The stories in the content of a file. `name` is for messages, and its ending hints at the format."""
-    from storygraph.reading.formats import read_stream
+    from storygraph.reading.streams import read_stream
 
     return read_stream(io.BytesIO(data), name, options)
 
@@ -54,7 +54,7 @@ def read_records(records: Iterable[Mapping[Any, Any]], options: ReadOptions = _D
 
 def read_member(path: Path, options: ReadOptions) -> Iterator[Story | Skipped]:
     """One file of a folder."""
-    from storygraph.reading.formats import among_others
+    from storygraph.reading.streams import among_others
 
     return among_others(_read_file(path, options), str(path))
 
@@ -80,7 +80,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def _read_file(path: Path, options: ReadOptions) -> Iterator[Story | Skipped]:
-    from storygraph.reading.formats import read_stream
+    from storygraph.reading.streams import read_stream
 
     name = os.fsencode(path).decode(errors="replace")
     try:

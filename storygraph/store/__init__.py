@@ -14,7 +14,7 @@ def open_store(address: str | os.PathLike[str] | None = None) -> Store:
     """A path is the embedded store and a URL is Neo4j. The default is $STORYGRAPH_DB, else storygraph.db."""
     address = os.fspath(address or os.environ.get("STORYGRAPH_DB") or DEFAULT_STORE)
     if "://" in address:
-        from storygraph.store.neo4j import Neo4jStore
+        from storygraph.store.neo4j.store import Neo4jStore
 
         return Neo4jStore(address)
     from storygraph.store.sqlite import SqliteStore

@@ -13,7 +13,9 @@ from scipy.sparse import csr_array
 from storygraph.model import describe
 from storygraph.model.analysis import PENDING, Analysis
 from storygraph.model.arrays import hashes
+from storygraph.model.sparse import entry_rows
 from storygraph.model.story import Story
+from storygraph.model.views import event_id
 from storygraph.store.protocol import SavedChain
 from storygraph.store.snapshot import Snapshot
 
@@ -133,7 +135,7 @@ class Projection:
 
     @cached_property
     def _shown_event(self) -> tuple[np.ndarray, np.ndarray]:
-        ids = map(describe.event_id, range(self.analysis.last_event + 1))
+        ids = map(event_id, range(self.analysis.last_event + 1))
         return np.setdiff1d(self.analysis.event[self.stories], [PENDING]), keys_of("Event", ids)
 
     @cached_property
@@ -155,7 +157,7 @@ class Projection:
 
     def _stories(self, rows: np.ndarray) -> dict[str, list[Any]]:
         weights = self.analysis.weights[rows]
-        order = np.lexsort((-weights.data, _entry_rows(weights)))
+        order = np.lexsort((-weights.data, entry_rows(weights)))
         words = np.array(self.corpus.words, object)[weights.indices[order]]
         found = {
             "novelty": _rounded(self.analysis.novelty[rows]).tolist(),
@@ -203,26 +205,22 @@ class Projection:
                 return analysis.event[analysis.first], rows[analysis.first], {}
             case "CONTAINS":
                 properties = {"count": analysis.counts.data, "weight": _rounded(analysis.weights.data)}
-                return _entry_rows(analysis.counts), analysis.counts.indices, properties
+                return entry_rows(analysis.counts), analysis.counts.indices, properties
             case "ABOUT":
-                shares, stories = self._shares, _entry_rows(self._shares)
+                shares, stories = self._shares, entry_rows(self._shares)
                 least = np.zeros(len(rows))
                 np.maximum.at(least, stories, np.minimum(shares.data, ABOUT_SHARE))
                 kept = shares.data >= least[stories]
                 return stories[kept], shares.indices[kept], {"share": shares.data[kept]}
         matrix = getattr(analysis.lattice, {"IN_CONCEPT": "members", "SPECIALISES": "parents"}.get(kind, "intents"))
-        return _entry_rows(matrix), matrix.indices, {}
+        return entry_rows(matrix), matrix.indices, {}
 
     @cached_property
     def _shares(self) -> csr_array:
         """The share of each story's words in each topic."""
         counts = self.analysis.story_topics
-        shares = counts.data / np.maximum(counts.sum(axis=1), 1)[_entry_rows(counts)]
+        shares = counts.data / np.maximum(counts.sum(axis=1), 1)[entry_rows(counts)]
         return csr_array((_rounded(shares), counts.indices, counts.indptr), counts.shape)
-
-
-def _entry_rows(matrix: csr_array) -> np.ndarray:
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from storygraph.errors import NotFound, StoreError, UsageError
 from storygraph.model.corpus import MARKS, Corpus
-from storygraph.store import neo4j_browser
+from storygraph.store.neo4j import browser as neo4j_browser
 from storygraph.workspace.graphing import Graphing
 
 IDS = {"event": r"E\d+", "chain": r"K[0-9a-f]{10}", "concept": r"C[0-9a-f]{14}", "topic": r"T\d+"}

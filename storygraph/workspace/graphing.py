@@ -123,7 +123,7 @@ def _open_target(address: str | os.PathLike[str]) -> Store:
         raise UsageError("Name the store to copy into: a file, or a Neo4j address.")
     if "://" not in os.fspath(address):
         return open_store(address)
-    from storygraph.store.neo4j import Neo4jStore
+    from storygraph.store.neo4j.store import Neo4jStore
 
     own = {name.removeprefix("TARGET_"): value for name, value in os.environ.items() if name.startswith("TARGET_")}
     return Neo4jStore(os.fspath(address), {**os.environ, **own})

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from storygraph.errors import NotFound, StoreError, UsageError
-from storygraph.store import neo4j_browser
+from storygraph.store.neo4j import browser as neo4j_browser
 
 
 def test_every_shipped_query_finds_something(analysed, chain, remote, cypher):

@@ -12,14 +12,15 @@ from neo4j_server import free_port
 import storygraph
 from storygraph.errors import StoreBusy, StoreError
 from storygraph.model.story import Story
-from storygraph.store import neo4j_client, open_store
-from storygraph.store.neo4j_client import Lease
+from storygraph.store import open_store
+from storygraph.store.neo4j import client as neo4j_client
+from storygraph.store.neo4j.client import Lease
 
 # A writer that stops for good just before it commits one of the graph's transactions.
 STUCK_DETECT = """
 import sys, threading, time, storygraph
 from storygraph import cypher
-from storygraph.store import neo4j_client
+from storygraph.store.neo4j import client as neo4j_client
 neo4j_client.LEASE_SECONDS, query, asked = 2, cypher.query, []
 def stuck(name):
     asked.append(name)

@@ -3,8 +3,8 @@
 import pytest
 
 from storygraph.errors import StoreError
-from storygraph.store import neo4j
-from storygraph.store.neo4j_client import SEATS
+from storygraph.store.neo4j import store as neo4j
+from storygraph.store.neo4j.client import SEATS
 
 THEIRS = "MATCH (n) WHERE NOT n:_Storygraph AND NOT n:_StorygraphData RETURN labels(n), properties(n) ORDER BY n.mine"
 

@@ -9,8 +9,8 @@ from typing import IO
 
 from storygraph.errors import InputError
 from storygraph.reading import limits
+from storygraph.reading.formats.tables import HEADER_WITHIN, find_header, table_rows
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.tables import HEADER_WITHIN, find_header, table_rows
 from storygraph.reading.values import Rows
 
 _DELIMITERS = ",\t;|"

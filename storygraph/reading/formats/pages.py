@@ -10,10 +10,10 @@ import lxml.etree
 import lxml.html
 
 from storygraph.errors import InputError
-from storygraph.reading import factiva
 from storygraph.reading.decoding import decoded
+from storygraph.reading.formats import factiva
+from storygraph.reading.formats.tables import header_score, table_rows
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.tables import header_score, table_rows
 from storygraph.reading.values import Row, Rows, as_row
 
 # Only what a page declares to be its publication date. Other dates on it belong to other stories.

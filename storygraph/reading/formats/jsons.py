@@ -12,8 +12,8 @@ import orjson
 
 from storygraph.errors import InputError
 from storygraph.reading import limits
+from storygraph.reading.formats.replies import records_in
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.replies import records_in
 from storygraph.reading.values import TOO_DEEP, Rows, as_row, json_value
 
 # Between values: white space, stray marks and commas, and the comment lines and code fences of hand-kept files.

@@ -1,4 +1,4 @@
-"""The Neo4j store. neo4j_commit.py explains how a write becomes visible in one step."""
+"""The Neo4j store. commit.py explains how a write becomes visible in one step."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,8 +11,8 @@ from storygraph.errors import StoreError
 from storygraph.model.header import Header
 from storygraph.model.story import Story
 from storygraph.store.graph import keys_of
-from storygraph.store.neo4j_client import Client, Lease
-from storygraph.store.neo4j_commit import (
+from storygraph.store.neo4j.client import Client, Lease
+from storygraph.store.neo4j.commit import (
     PAGE_BYTES,
     Changes,
     Commit,
@@ -24,7 +24,7 @@ from storygraph.store.neo4j_commit import (
     story_from,
     unpacked,
 )
-from storygraph.store.neo4j_publish import Publisher
+from storygraph.store.neo4j.publish import Publisher
 from storygraph.store.protocol import SavedChain
 from storygraph.store.snapshot import Snapshot
 

@@ -41,7 +41,7 @@ def read_stream(
         yield from _read_archive(found, stream, name, options, depth, allowance)
         return
     reader = import_module(
-        f"storygraph.reading.{_READERS[found or options.format or text_format(head, name, options)]}"
+        f"storygraph.reading.formats.{_READERS[found or options.format or text_format(head, name, options)]}"
     )
     try:
         yield from stories_from(reader.rows(stream, name, options), name, options)

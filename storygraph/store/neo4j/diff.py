@@ -14,7 +14,7 @@ import numpy as np
 
 from storygraph.model.arrays import offsets, positions
 from storygraph.store.graph import ENDS, Projection, Relationships
-from storygraph.store.neo4j_client import Client
+from storygraph.store.neo4j.client import Client
 
 PROPERTIES = "_properties"
 LINK_DIGESTS = {kind: f"_{kind.lower()}" for kind in ENDS}
@@ -45,7 +45,7 @@ class Outgoing:
 
     def __init__(self, batch: Relationships, keys: np.ndarray, held: dict[str, np.ndarray]) -> None:
         self.type, self.digest_name = batch.type, LINK_DIGESTS[batch.type]
-        sources = _found(batch.sources, keys)
+        sources = positions(batch.sources, keys)
         order = np.argsort(sources, kind="stable")
         self.sources, self.targets = sources[order], batch.targets[order]
         self.properties = {name: values[order] for name, values in batch.properties.items()}
@@ -80,7 +80,7 @@ class Difference:
         depth = np.zeros(len(self.keys), np.int64)
         for links in self.links:
             if ENDS[links.type][1] == self.label:  # broader concepts, and the originals of copies: never a cycle
-                targets = _found(links.targets, self.keys)
+                targets = positions(links.targets, self.keys)
                 while (depth[links.sources] <= depth[targets]).any():
                     np.maximum.at(depth, links.sources, depth[targets] + 1)
         differs = np.logical_or.reduce([self.differs, *(links.differs for links in self.links)])
@@ -90,11 +90,6 @@ class Difference:
 def iso(moment: datetime | None) -> str | None:
     """Times travel as text, which the server parses many times faster than the driver packs a datetime."""
     return moment.isoformat() if moment else None
-
-
-def _found(wanted: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    order = np.argsort(keys)
-    return order[np.searchsorted(keys[order], wanted)]
 
 
 def _mixed(columns: Iterable[np.ndarray]) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import IO
 from arro3.io import read_parquet
 
 from storygraph.errors import InputError
-from storygraph.reading.native import damage_explained
+from storygraph.reading.formats.native import damage_explained
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Rows, as_row
 

@@ -11,9 +11,9 @@ from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisi
 from storygraph.errors import InputError
 from storygraph.reading import limits
 from storygraph.reading.archives import DAMAGE
-from storygraph.reading.native import damage_explained
+from storygraph.reading.formats.native import damage_explained
+from storygraph.reading.formats.tables import HEADER_WITHIN, find_header, table_rows
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.tables import HEADER_WITHIN, find_header, table_rows
 from storygraph.reading.values import Rows, json_value
 
 

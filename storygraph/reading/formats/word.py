@@ -7,8 +7,8 @@ from lxml import etree
 
 from storygraph.errors import InputError
 from storygraph.reading.archives import DAMAGE
+from storygraph.reading.formats.texts import rows_in_text
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.texts import rows_in_text
 from storygraph.reading.values import Rows
 
 _WITHIN_A_PARAGRAPH = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}

@@ -5,8 +5,8 @@ from pathlib import PurePath
 from typing import IO
 
 from storygraph.errors import InputError
-from storygraph.reading import nexis, proquest
 from storygraph.reading.dates import is_date
+from storygraph.reading.formats import nexis, proquest
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Row, Rows
 

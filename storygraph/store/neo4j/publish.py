@@ -11,9 +11,9 @@ import numpy as np
 
 from storygraph.model.arrays import offsets, spans
 from storygraph.store.graph import ENDS, Projection, chain_graph, keys_of, story_properties
-from storygraph.store.neo4j_client import Lease, Statement
-from storygraph.store.neo4j_commit import Changes, pages, story_pages
-from storygraph.store.neo4j_diff import LINK_DIGESTS, PROPERTIES, Difference, Held, iso
+from storygraph.store.neo4j.client import Lease, Statement
+from storygraph.store.neo4j.commit import Changes, pages, story_pages
+from storygraph.store.neo4j.diff import LINK_DIGESTS, PROPERTIES, Difference, Held, iso
 from storygraph.store.protocol import SavedChain
 from storygraph.store.snapshot import Snapshot
 

@@ -1,0 +1,1 @@
+"""Neo4j as a store, and the graph that it publishes for the Browser."""
