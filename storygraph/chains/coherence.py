@@ -92,14 +92,14 @@ def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarra
         program += pulp.lpSum(initiations) <= 1
         switches += initiations
     program += pulp.lpSum(switches) <= k_total
-    objective = [(weakest, 1.0)]
+    objective = [weakest]
     for link, words in enumerate(active):
         if words:
             program += pulp.lpSum(words.values()) <= k_trans
         if best[link]:  # a link that shares no word scores 0 whatever is active, so the others are still explained
-            program += pulp.LpAffineExpression((words[word], scaled[link, word]) for word in words) >= weakest
-            objective += [(words[word], TIE_BREAK * influence[link, word] / best[link]) for word in words]
-    program.setObjective(pulp.LpAffineExpression(objective))
+            program += pulp.lpSum(words[word] * float(scaled[link, word]) for word in words) >= weakest
+            objective += [words[word] * float(TIE_BREAK * influence[link, word] / best[link]) for word in words]
+    program.setObjective(pulp.lpSum(objective))
     program.solve(pulp.HiGHS(msg=False, threads=1))
 
     for link, words in enumerate(active):
