@@ -9,7 +9,7 @@ from storygraph.events.weighting import is_refit_due, weigh_online, weigh_togeth
 from storygraph.model.analysis import PENDING, Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.settings import Settings
-from storygraph.model.sparse import overlay
+from storygraph.model.sparse import entries_by_column, overlay
 from storygraph.text.counting import count_terms
 
 
@@ -41,9 +41,9 @@ def count(corpus: Corpus, analysis: Analysis, settings: Settings) -> np.ndarray:
     everything = is_refit_due(analysis) and not settings.online
     rows = np.flatnonzero((analysis.event == PENDING) | everything)
     counts, emphasis = count_terms(corpus, rows, causal=settings.online)
+    analysis.df = analysis.df - entries_by_column(analysis.counts[rows]) + entries_by_column(counts)
     analysis.counts = overlay(analysis.counts, rows, counts)
     analysis.emphasis = overlay(analysis.emphasis, rows, emphasis)
-    analysis.df = np.bincount(analysis.counts.indices, minlength=len(analysis.df)).astype(np.int32)
     return rows
 
 

@@ -6,7 +6,7 @@ The rows that score best on what was read are then scored in full.
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from storygraph.compiled import THREADS, in_parallel, kernel
 
@@ -18,17 +18,20 @@ UNLIMITED = 1e300
 Sparse = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def nearest(vectors: csr_array, queries: np.ndarray, k: int, earlier: bool) -> tuple[np.ndarray, np.ndarray]:
+def nearest(
+    vectors: csr_array, queries: np.ndarray, k: int, earlier: bool, index: csc_array | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """For each query row, the k other rows with the greatest positive dot product, and those products.
 
     Best first, then by row; rows are padded with -1 and products with 0. `vectors` has no negative weights, and rows
     of about unit length. With `earlier`, only rows before the query count, and later rows have no effect on it.
+    `index` is the same float32 matrix by columns, for callers that search more than once.
     """
     rows, similarities = np.full((len(queries), k), -1, np.int32), np.zeros((len(queries), k), np.float32)
     if not len(queries):
         return rows, similarities
     vectors, queries = vectors.astype(np.float32, copy=False), np.array(queries, np.int64)
-    by_row, by_term = _arrays(vectors), _arrays(vectors.tocsc())
+    by_row, by_term = _arrays(vectors), _arrays(vectors.tocsc() if index is None else index)
 
     def search(places: np.ndarray) -> None:
         _search(by_row, by_term, queries, places, earlier, EXACT_ROWS, BUDGET, rows, similarities)

@@ -10,7 +10,7 @@ from storygraph.events.schemes import weigh
 from storygraph.events.topics import fit_topics, infer_topics, topical_association
 from storygraph.model.analysis import Analysis
 from storygraph.model.settings import Settings
-from storygraph.model.sparse import overlay, select, with_data
+from storygraph.model.sparse import entries_by_column, overlay, select, with_data
 
 REFIT_GROWTH = 1.5  # topics are fitted afresh each time the store grows by this factor
 WINDOW = 50
@@ -51,7 +51,7 @@ def windows(analysis: Analysis, rows: np.ndarray) -> Iterator[tuple[np.ndarray, 
     """
     stream = _stream(analysis, rows)
     done, start = len(stream) - len(rows), _window_start(len(stream) - len(rows))
-    df = analysis.df - np.bincount(analysis.counts[stream[start:]].indices, minlength=len(analysis.df))
+    df = analysis.df - entries_by_column(analysis.counts[stream[start:]])
     while start < len(stream):
         end = start + (WINDOW if start >= WINDOW else 1)
         yield stream[max(start, done) : end], df, start

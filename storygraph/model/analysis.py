@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from storygraph.model.arrays import positions
 from storygraph.model.corpus import Corpus
-from storygraph.model.sparse import select
+from storygraph.model.sparse import entries_by_column, select
 
 PENDING = 0  # the event of a story that is not analysed yet
 
@@ -115,14 +115,14 @@ class Analysis:
             if self.ids[row] in corpus.row_of:  # corrected, not removed
                 former_event[corpus.row_of[self.ids[row]]] = self.event[row] or self.former_event[row]
         novelty, nearest = self._handed_on(new_rows >= 0)
-        counts = renumber(take(self.counts, old_rows))
+        df = self.df - entries_by_column(self.counts[np.flatnonzero(new_rows < 0)])
         lattice = self.lattice
         return Analysis(
             ids=corpus.ids,
             keys=corpus.keys,
             term_keys=corpus.term_keys,
-            counts=counts,
-            df=np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.int32),
+            counts=renumber(take(self.counts, old_rows)),
+            df=np.append(df, np.int32(0))[old_terms],
             weights=renumber(take(self.weights, old_rows)),
             emphasis=renumber(take(self.emphasis, old_rows)),
             key_terms=renumber(take(self.key_terms, old_rows)),

@@ -29,3 +29,7 @@ def select(matrix: csr_array, kept: np.ndarray) -> csr_array:
         return matrix
     ends = np.append(0, np.cumsum(kept))[matrix.indptr].astype(matrix.indptr.dtype)
     return csr_array((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)
+
+
+def entries_by_column(matrix: csr_array) -> np.ndarray:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1]).astype(np.int32)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from storygraph.compiled import THREADS, in_parallel, kernel
 from storygraph.events.nearest import nearest
@@ -54,7 +54,7 @@ class Profiles:
         self, rows: np.ndarray, most: int = NEIGHBOURS, earlier: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
         """Rows x `most` similar stories, padded with -1, and their similarities, best first."""
-        others, similarities = nearest(self._text, rows, most, earlier)
+        others, similarities = nearest(self._text, rows, most, earlier, self._index)
         # Notices from one template share most of their words, but neither mentions what the other is about.
         row, place = np.nonzero(similarities > STRANGERS)
         strangers = self._ignores(rows[row], others[row, place]) & self._ignores(others[row, place], rows[row])
@@ -78,6 +78,10 @@ class Profiles:
     def _ignores(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
         subjects = self.subject[others]
         return (subjects >= 0) & (self._text[rows, subjects] == 0 if len(rows) else False)
+
+    @cached_property
+    def _index(self) -> csc_array:
+        return self._text.tocsc()
 
     @cached_property
     def _text(self) -> csr_array:
