@@ -9,7 +9,7 @@ from storygraph.chains.charm import mine
 from storygraph.compiled import kernel
 from storygraph.model.analysis import Lattice
 from storygraph.model.arrays import rank_in_group
-from storygraph.model.sparse import entry_rows, select, with_data
+from storygraph.model.sparse import entries_by_column, entry_rows, select, with_data
 
 KEY_TERMS = 15
 SMOOTHING = 100  # stories: without it, a small store's stray words would outweigh the subjects that fill it
@@ -40,7 +40,7 @@ def build_lattice(key_terms: csr_array, support: int | None = None) -> Lattice:
     """Every non-empty closed termset that `support` stories share, with the cover edges between them."""
     stories, terms = key_terms.shape
     support = support or default_support(int(np.count_nonzero(np.diff(key_terms.indptr))))
-    df = np.bincount(key_terms.indices, minlength=terms)
+    df = entries_by_column(key_terms)
     # Numbered afresh, commonest first: the search's tallies stay in cache, and it tends to start from small extents.
     frequent = np.argsort(-df, kind="stable")[: np.count_nonzero(df >= support)].astype(np.int32)
     context = key_terms[:, frequent]

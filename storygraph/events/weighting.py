@@ -112,7 +112,7 @@ def _narrowed(counts: csr_array) -> tuple[np.ndarray, csr_array]:
     if counts.nnz < counts.shape[1]:
         terms, columns = np.unique(counts.indices, return_inverse=True)
     else:
-        used = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
+        used = entries_by_column(counts) > 0
         terms, columns = np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[counts.indices]
     return terms, csr_array(
         (counts.data, columns.astype(np.int32, copy=False), counts.indptr), (counts.shape[0], len(terms))

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from storygraph.model import describe
 from storygraph.model.analysis import PENDING, Analysis
 from storygraph.model.arrays import hashes
-from storygraph.model.sparse import entry_rows
+from storygraph.model.sparse import entry_rows, with_data
 from storygraph.model.story import Story
 from storygraph.model.views import event_id
 from storygraph.store.protocol import SavedChain
@@ -220,7 +220,7 @@ class Projection:
         """The share of each story's words in each topic."""
         counts = self.analysis.story_topics
         shares = counts.data / np.maximum(counts.sum(axis=1), 1)[entry_rows(counts)]
-        return csr_array((_rounded(shares), counts.indices, counts.indptr), counts.shape)
+        return with_data(counts, _rounded(shares))
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

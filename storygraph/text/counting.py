@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from storygraph.compiled import kernel
 from storygraph.model.analysis import NAME, PLACE
 from storygraph.model.corpus import MARKS, TITLE_END, Corpus, Shape
+from storygraph.model.sparse import with_data
 from storygraph.text.boilerplate import boilerplate
 from storygraph.text.tokens import unsplit
 
@@ -23,10 +24,7 @@ def count_terms(corpus: Corpus, rows: np.ndarray, causal: bool) -> tuple[csr_arr
     ends, terms, packed = _count(starts, stops, corpus.tokens, corpus.form_terms, capitals, skipped, shape[1])
     # One matrix holds both values until it is sorted, which two changes of layout do faster than sorting each row.
     both = csr_array((packed, terms, ends), shape).tocsc().tocsr()
-    counts, emphasis = (both.data >> 8).astype(np.uint16), both.data.astype(np.uint8)
-    return csr_array((counts, both.indices, both.indptr), shape), csr_array(
-        (emphasis, both.indices, both.indptr), shape
-    )
+    return with_data(both, (both.data >> 8).astype(np.uint16)), with_data(both, both.data.astype(np.uint8))
 
 
 @kernel

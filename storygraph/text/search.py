@@ -10,6 +10,7 @@ from storygraph.model.story import Story
 from storygraph.text.languages import Language
 from storygraph.text.tokens import Tokeniser, term_keys
 
+ALL = 0.999  # of a query's words, less rounding
 TITLE_WEIGHT = 1.0  # a word in the title counts this much again
 COVERAGE_WEIGHT = 1.0  # and so does having the word at all
 COPY_WEIGHT = 0.9  # an original comes before its copies
@@ -23,11 +24,26 @@ class Matches(NamedTuple):
     coverage: np.ndarray  # how much of the query each holds, from 0 to 1, with rare words counting most
     in_title: np.ndarray  # the same for its title alone
 
+    @property
+    def complete(self) -> np.ndarray:
+        """Which of them hold every word."""
+        return self.coverage >= ALL
 
-def search(corpus: Corpus, query: str, language: Language) -> Matches:
+    @property
+    def fullest(self) -> np.ndarray:
+        """Which of them hold as much of the query as any does."""
+        return self.coverage >= ALL * self.coverage.max(initial=0)
+
+
+def query_terms(corpus: Corpus, query: str, language: Language) -> np.ndarray:
+    """The query's distinct terms, with -1 for each that no story has."""
     tokenise = Tokeniser(language)
     tokenise([Story(text=query)])
-    terms = positions(np.unique(term_keys(tokenise.forms_from(MARKS), language)), corpus.term_keys)
+    return positions(np.unique(term_keys(tokenise.forms_from(MARKS), language)), corpus.term_keys)
+
+
+def search(corpus: Corpus, query: str, language: Language) -> Matches:
+    terms = query_terms(corpus, query, language)
     hits = np.flatnonzero(np.isin(corpus.form_terms, terms[terms >= 0])[corpus.tokens])
     hit_terms = corpus.form_terms[corpus.tokens[hits]]
     rows, hit_rows = np.unique(np.searchsorted(corpus.starts, hits, "right") - 1, return_inverse=True)

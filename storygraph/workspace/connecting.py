@@ -19,7 +19,7 @@ from storygraph.model.chain import (
     Steering,
 )
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.session import Session, event_number, log
+from storygraph.workspace.session import Session, event_number, listed, log
 
 if TYPE_CHECKING:
     from storygraph.chains.archive import Archive
@@ -50,7 +50,7 @@ class Connecting(Session):
         from storygraph.chains.planning import find_chains
 
         steering = Steering(method, length, alternatives, max_distance, clique)
-        via, avoid = _listed(via), _listed(avoid)
+        via, avoid = listed(via), listed(avoid)
         most = length or LONGEST_CHAIN
         require({f"A chain of {most} stories has room for {most - 2} of --via": len(via) + 2 <= most})
         with self.reading() as snapshot:
@@ -81,7 +81,7 @@ class Connecting(Session):
         """Any stories as a chain, in the order given. They may repeat. Nothing is saved."""
         from storygraph.chains.explaining import explain
 
-        scoring, names = Scoring(influence, k_total, k_trans, theta), _listed(names)
+        scoring, names = Scoring(influence, k_total, k_trans, theta), listed(names)
         with self.reading() as snapshot:
             if len(names) == 1 and any(saved["id"] == names[0] for saved in self.store.chains()):
                 names = [step.id for step in self.chain(names[0]).stories]
@@ -129,15 +129,11 @@ class Connecting(Session):
 
     def _concepts_with(self, snapshot: Snapshot, words: str) -> np.ndarray:
         from storygraph.chains.concepts import holding
-        from storygraph.model.arrays import positions
-        from storygraph.model.corpus import MARKS
-        from storygraph.model.story import Story
         from storygraph.text.languages import language
-        from storygraph.text.tokens import Tokeniser, term_keys
+        from storygraph.text.search import query_terms
 
-        lattice, tokenise = snapshot.analysis.lattice, Tokeniser(language(snapshot.header.language))
-        tokenise([Story(text=words)])
-        terms = positions(term_keys(tokenise.forms_from(MARKS), tokenise.language), snapshot.corpus.term_keys)
+        lattice = snapshot.analysis.lattice
+        terms = query_terms(snapshot.corpus, words, language(snapshot.header.language))
         unknown = (terms < 0).any() or (words.strip() and not len(terms))
         return np.empty(0, int) if unknown else holding(lattice, terms.tolist())
 
@@ -181,7 +177,7 @@ class Connecting(Session):
         if number := event_number(name):
             return self.event_rows(number)
         matches = self.matches(name)
-        rows = matches.rows[matches.coverage > 0.999]
+        rows = matches.rows[matches.complete]
         if not len(rows):
             raise NotFound(f"No story has the id, URL or words {name!r} to avoid. Look with `storygraph search`.")
         log.info(f"Avoiding every story with the words {name!r} ({len(rows):,} in all).")
@@ -200,10 +196,6 @@ class Connecting(Session):
 
 def is_concept_id(name: str) -> bool:
     return bool(re.fullmatch(r"C[0-9a-f]{14}", name))
-
-
-def _listed(names: Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
 
 
 def _described(snapshot: Snapshot, concepts: np.ndarray) -> list[Concept]:

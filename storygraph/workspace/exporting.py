@@ -83,7 +83,7 @@ class Exporting(Connecting, Looking, Graphing):
                 rows = np.intersect1d(rows, [snapshot.corpus.row_of[step.id] for step in self.chain(chain).stories])
             if words.strip():
                 matches = self.matches(words)
-                rows = np.intersect1d(rows, matches.rows[matches.coverage > 0.999])
+                rows = np.intersect1d(rows, matches.rows[matches.complete])
             return rows
 
     def _event_records(self, numbers: np.ndarray) -> Iterator[Record]:

@@ -12,7 +12,7 @@ from storygraph.model.progress import Progress, silent
 from storygraph.store import open_store
 from storygraph.store.protocol import SavedChain, Store
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.session import Session, event_number
+from storygraph.workspace.session import Session, listed
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -66,18 +66,16 @@ class Graphing(Session):
         from storygraph.store.graph import LABELS, Projection
         from storygraph.store.view import View
 
-        wanted = {label.capitalize() for label in _listed(LABELS if labels is None else labels)}
+        wanted = {label.capitalize() for label in listed(LABELS if labels is None else labels)}
         if unknown := wanted.difference(LABELS):
             raise UsageError(f"No node has the label {min(unknown)!r}. The labels are {', '.join(LABELS)}.")
         with self.reading() as snapshot:
             if event is None and chain is None and stories is None:
                 return View(Projection(snapshot), self.store.chains(), wanted)
             corpus = snapshot.corpus
-            rows = {corpus.row_of[name] if name in corpus.row_of else self.locate(name) for name in _listed(stories)}
+            rows = {corpus.row_of[name] if name in corpus.row_of else self.locate(name) for name in listed(stories)}
             if event is not None:
-                if not (number := event_number(event)):
-                    raise NotFound(f"{event!r} is not an event's id, such as E12. List them with `storygraph events`.")
-                rows.update(self.event_rows(number).tolist())
+                rows.update(self.event_rows(self.known_event(event)).tolist())
             if chain is not None:
                 rows.update(corpus.row_of[name] for name in _steps(self.saved_chain(chain)) if name in corpus.row_of)
             ids = {corpus.ids[row] for row in rows}
@@ -108,10 +106,6 @@ class Graphing(Session):
             if chain["id"].lower() == name.lower():
                 return chain
         raise NotFound(f"There is no saved chain {name!r}. List them with `storygraph chains`.")
-
-
-def _listed(names: Iterable[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(() if names is None else names)
 
 
 def _steps(chain: SavedChain) -> list[str]:

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from storygraph.errors import NotFound, UsageError
+from storygraph.errors import UsageError
 from storygraph.model.views import Explanation, Share, StoryView, event_id
 from storygraph.store import status
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.session import Session, event_number
+from storygraph.workspace.session import Session
 
 if TYPE_CHECKING:
     from storygraph.model.describe import Event, Topic
 
 EventOrder = Literal["size", "newest", "oldest"]
-ALL = 0.999  # of a query's words, less rounding
 PAGE = 2000  # stories fetched at a time
 WORDS, SHARES = 12, 5  # how many an explanation gives
 
@@ -73,11 +72,8 @@ class Looking(Session):
 
     def event(self, name: str) -> "Event":
         """One event, by an id such as "E12"."""
-        if not (number := event_number(name)):
-            raise NotFound(f"{name!r} is not an event's id, such as E12. List them with `storygraph events`.")
         with self.reading():
-            self.event_rows(number)
-            return self.describe_events(np.array([number]))[0]
+            return self.describe_events(np.array([self.known_event(name)]))[0]
 
     def topics(self) -> list["Topic"]:
         """The topics that have words, largest first."""
@@ -101,13 +97,13 @@ class Looking(Session):
         with self.reading() as snapshot:
             chosen = _within(snapshot.corpus.times, since, until)
             if event:
-                chosen &= snapshot.analysis.event == event_number(self.event(event).id)
+                chosen &= snapshot.analysis.event == self.known_event(event)
             return np.flatnonzero(chosen & snapshot.analysis.first if first else chosen)
 
     def search_rows(self, words: str, since: date | None = None, until: date | None = None) -> np.ndarray:
         with self.reading() as snapshot:
             matches = self.matches(words)
-            rows = matches.rows[matches.coverage >= ALL * matches.coverage.max(initial=0)]
+            rows = matches.rows[matches.fullest]
             return rows[_within(snapshot.corpus.times[rows], since, until)]
 
     def event_numbers(
@@ -125,7 +121,7 @@ class Looking(Session):
             sizes = analysis.event_sizes
             if words.strip():  # then size is how many of its stories match, with a title counting most
                 matches = self.matches(words)
-                whole = matches.coverage >= ALL
+                whole = matches.complete
                 sizes = np.bincount(analysis.event[matches.rows[whole]], 1 + 2 * matches.in_title[whole], len(sizes))
                 firsts = firsts[sizes[analysis.event[firsts]] > 0]
             keys = {"size": -sizes[analysis.event[firsts]], "newest": -times[firsts], "oldest": firsts}

@@ -85,6 +85,13 @@ class Session:
         with self.reading() as snapshot:
             return search(snapshot.corpus, words, language(snapshot.header.language))
 
+    def known_event(self, name: str) -> int:
+        """The number of the event with an id such as "E12"."""
+        if not (number := event_number(name)):
+            raise NotFound(f"{name!r} is not an event's id, such as E12. List them with `storygraph events`.")
+        self.event_rows(number)
+        return number
+
     def event_rows(self, number: int) -> np.ndarray:
         with self.reading() as snapshot:
             rows = np.flatnonzero(snapshot.analysis.event == number)
@@ -109,6 +116,11 @@ class Session:
 def event_number(name: str) -> int | None:
     """12 for "E12"."""
     return int(name[1:]) if re.fullmatch(r"[Ee][1-9][0-9]{0,8}", name) else None
+
+
+def listed(names: Iterable[str] | None) -> list[str]:
+    """One name is taken as a list of one, not as its letters."""
+    return [names] if isinstance(names, str) else list(() if names is None else names)
 
 
 def _cited(story: Story) -> str:
