@@ -1,0 +1,104 @@
+"""Sentences that can be quoted on their own. Each is a run of its text's own words, with white space made plain."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from storygraph.text.dates import looks_ahead
+from storygraph.text.wording import any_of, wording
+
+MOST_WORDS, MOST_CHARACTERS = 60, 480  # of a quotation
+OPENING = 2_500  # characters in which a report says what happened
+WRAPPED = 90  # a text with no longer line was wrapped by a machine, so its line ends mean nothing
+
+_STOP = re.compile(r"""[.!?।؟]["”’')]*\s+(?![a-z\s])|[。！？][”」]?""")
+_ENDED = re.compile(r"""[.!।。！]["”’'」)]*$""")
+_DASH = r"\s*(?:--+|[–—―]|-(?=\s)|(?<=\))-)\s*"
+_AGENCY, _PLACE = r"\([A-Z][\w .]{1,24}\)", r"[A-Z][A-Z.'/ -]{2,30}(?:, [\w. ]{2,24}){0,2}"
+_DATELINE = re.compile(
+    "|".join(
+        [
+            rf"^.*(?:{_AGENCY}|(?<![\w.]){_PLACE}(?= ?--| [–—] )){_DASH}(?=[\"“A-Z])",  # after a caption
+            rf"^{_PLACE}(?:{_DASH}|: )",  # "CAIRO, Egypt -"
+            r"^[A-Z][\w.]+(?:,? [A-Z][\w.]+){0,2} (?:--|[–—]) (?=[A-Z])",  # "New York --"
+            r"^(?:[A-Z][\w.,]* ){0,9}\([A-Z][^()]{1,60}\) ?(?=[\"“A-Z])",  # "London (CNN)", or a credit in brackets
+        ]
+    )
+)
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+_CREDIT = re.compile(r"[A-Za-z]/[A-Z]|https?:|www\.|[|©@•►]|\d:\d\d")
+
+
+def sentences(text: str, language: str = "english") -> list[str]:
+    """A text's sentences in order, without datelines."""
+    wrapped = max(map(len, text.split("\n"))) <= WRAPPED
+    patterns, found = _patterns(language), []
+    for paragraph in re.split(r"\n\s|(?<=[a-z]{4}[.!?])\n" if wrapped else r"\n", text):
+        paragraph, start = " ".join(paragraph.split()), 0
+        for stop in _STOP.finditer(paragraph):
+            if not patterns["abbreviation"].search(paragraph, max(stop.start() - 8, 0), stop.end()):
+                found.append(paragraph[start : stop.end()])
+                start = stop.end()
+        found.append(paragraph[start:])
+    found = [part for sentence in found for part in patterns["run_on"].split(_DATELINE.sub("", sentence))]
+    return [sentence.strip() for sentence in found if sentence.strip()]
+
+
+def flaws(sentence: str, language: str = "english") -> float:
+    """How far a sentence is from saying what happened, and standing on its own. A clean one has 0; 1 rules it out."""
+    patterns, unquoted, words = _patterns(language), _QUOTED.sub("", sentence), sentence.split()
+    length = max(len(words), len(sentence) / 8 if sentence.isascii() or len(words) > 3 else len(sentence) / 2)
+    costs = [
+        (1.0, not _ENDED.search(sentence) or sentence[0].islower()),
+        (1.0, length < 6),
+        (1.0, sum(word[0].isupper() for word in words) > 0.7 * len(words) > 1),  # a heading or a list of names
+        (0.8, patterns["leaning"].match(sentence)),
+        (0.8, patterns["personal"].search(unquoted)),
+        (0.8, patterns["caption"].search(unquoted) or _CREDIT.search(sentence)),
+        (0.6, re.search('["“”]', unquoted) or sentence.count("(") != sentence.count(")")),  # cut from a longer one
+        (0.5, len(unquoted) < len(sentence) / 2 or sentence[0] in "\"“‘'(-—"),
+        (0.5, length > MOST_WORDS),
+        (0.5, not patterns["past"].search(unquoted)),  # captions and teasers are in the present
+        (0.3, length < 11),
+        (0.3, looks_ahead(unquoted, language)),
+    ]
+    return sum(cost for cost, applies in costs if applies)
+
+
+def best_sentence(text: str, language: str = "english", worth: Callable[[str], float] = lambda _: 0) -> str:
+    """The sentence of a report that best says what happened, or "" if it has none.
+
+    That is the first clean one, since news leads with its point, unless `worth` (from 0 to 1) prefers a later one.
+    """
+    best, best_score, place = "", -float("inf"), 0
+    for sentence in sentences(text[:OPENING], language):
+        flawed = flaws(sentence, language)
+        if (score := worth(sentence) - flawed - 0.6 * place / (place + 0.5)) > best_score:
+            best, best_score = sentence, score
+        place += flawed < 1  # bylines and captions do not push the lead down
+    return shortened(best)
+
+
+def shortened(sentence: str) -> str:
+    """At most MOST_WORDS of it, with "…" if any are left out."""
+    if len(sentence.split()) <= MOST_WORDS and len(sentence) <= MOST_CHARACTERS:
+        return sentence
+    words = sentence[:MOST_CHARACTERS].split()
+    return " ".join(words[: min(MOST_WORDS, len(words) - 1)] or words).rstrip(",;:") + "…"
+
+
+@cache
+def _patterns(language: str) -> dict[str, re.Pattern[str]]:
+    words = wording(language)
+    short = [*words.abbreviations, *(name for names in words.months for name in names[1:] if len(name) < 5)]
+    numbered = r"|\b\d\d?" if "." in words.ordinals else ""  # "am 19. März"
+    return {
+        "abbreviation": re.compile(rf"(?:\b[A-Z]|\b[a-z]\.[a-z]|\b{any_of(short)}{numbered})\.\s$"),
+        "run_on": re.compile(
+            rf"(?<=[a-z]{{3}}) (?={any_of(words.openers)} [a-z])"
+        ),  # a heading that has lost its line end
+        "past": re.compile(words.past),
+        "leaning": re.compile(rf"{any_of(words.leaning)}\b"),
+        "personal": re.compile(rf"\b{any_of(words.personal)}\b"),
+        "caption": re.compile(rf"\b{any_of(words.captions)}(?!\w)"),
+    }
