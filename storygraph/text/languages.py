@@ -1,59 +1,111 @@
-"""What the tokeniser needs to know about a language: its stop words and its stemmer."""
+"""What the tokeniser knows about a language: Snowball's stemmer, if it has one, and its file in `lexicons/`, if any.
 
+A lexicon may give:
+
+    function_words  what never becomes a term
+    abbreviations   words whose full stop does not end a sentence
+    acronyms        function words that are terms in capitals, even among other capitals
+    endings         what to cut from words, for a language that Snowball lacks
+    unaccent        "words" or "stems": when to drop accents, where writers often do
+"""
+
+import re
+import tomllib
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
+from typing import Any
 
+import pycld2
 import Stemmer
 
 from storygraph.errors import UsageError
 
-# Published English lists drop words that make news ("fire", "bill", "system"), so this one has function words only.
-ENGLISH_STOP_WORDS = """
-a.m. p.m. about above according across after again against ago all almost along already also although always am among
-an and another any anyone anything are aren around as at be became because become been before behind being below
-between both but by can cannot could couldn did didn do does doesn doing don done down during each either else enough
-etc even ever every few for from further get gets getting got had hadn has hasn have haven having he her here hers
-herself him himself his how however if in including into is isn it its itself just least less let like ll made make
-makes many maybe me might more most mr mrs ms much must my myself neither never no nor not nothing now of off often on
-once only onto or other others our ours ourselves out over own per perhaps quite rather re really said same say saying
-says several shall she should shouldn since so some someone something still such than that the their theirs them
-themselves then there these they thing things this those though through thus to told too toward towards under until up
-upon ve very via was wasn we well were weren what whatever when where whether which while who whom whose why will with
-within without would wouldn yet you your yours yourself
-"""
+_CODES = {
+    name.lower(): code
+    for name, code in pycld2.LANGUAGES
+    if name in pycld2.DETECTED_LANGUAGES and name not in ("ChineseT", "NORWEGIAN_N") and not name.startswith("X_")
+} | {"hebrew": "he", "javanese": "jv", "none": "und"}
+_NAMES = {code: name for name, code in _CODES.items()} | {
+    "iw": "hebrew",
+    "jw": "javanese",
+    "nb": "norwegian",
+    "nn": "norwegian",
+    "malaysian": "malay",
+    "ckb": "kurdish",
+    "fil": "tagalog",
+}
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+SHORTEST_STEM = 2  # letters that cutting an ending must leave
 
 
 @dataclass(frozen=True)
 class Language:
     name: str
-    stop_words: frozenset[str]
-    stem: Callable[[list[str]], list[str]]
+    code: str
+    function_words: frozenset[str]
+    abbreviations: tuple[str, ...]
+    acronyms: frozenset[str]
+    endings: tuple[str, ...]
+    unaccent: str | None
+
+    def stem(self, words: list[str]) -> list[str]:
+        """The stems of lower-case words."""
+        if self.unaccent == "words":
+            words = unaccented(words)
+        if self.name in Stemmer.algorithms():
+            words = Stemmer.Stemmer(self.name, 0).stemWords(words)
+        elif self.endings:
+            ending = re.compile(rf"(?<=\w{{{SHORTEST_STEM}}})(?:{'|'.join(self.endings)})$")
+            words = [ending.sub("", word) for word in words]
+        return unaccented(words) if self.unaccent == "stems" else words
 
 
 @cache
 def language(name: str) -> Language:
-    """By English name or two-letter code. "none" keeps every word as it is."""
-    name = name.lower()
-    if name in ("english", "en"):
-        stem = Stemmer.Stemmer("english", 0).stemWords
-        return Language("english", frozenset(ENGLISH_STOP_WORDS.split()), lambda words: stem(_unaccented(words)))
-    import stop_words
+    """By English name or code. "none" keeps every word as it is."""
+    if not (known := language_name(name)):
+        from difflib import get_close_matches
 
-    name = stop_words.LANGUAGE_MAPPING.get(name, name)
-    stemmed, listed = set(Stemmer.algorithms()) - {"porter", "dutch_porter"}, set(stop_words.AVAILABLE_LANGUAGES)
-    known = sorted((stemmed | listed) - {"chinese", "japanese"})
-    if name not in (*known, "none"):
+        nearest = " or ".join(get_close_matches(name.lower(), _CODES, 2))
         raise UsageError(
-            f"There is no stemmer or stop list for {name!r}. Use --language none to keep words as they are "
-            f"(they must have spaces between them), or one of: {', '.join(known)}."
+            f"{name!r} is not a known language. Give an English name or a code, such as {nearest or 'german or de'}, "
+            "or use --language none to keep every word as it is."
         )
-    stops = frozenset(word.lower() for word in stop_words.get_stop_words(name)) if name in listed else frozenset()
-    return Language(name, stops, Stemmer.Stemmer(name, 0).stemWords if name in stemmed else list)
+    lexicon = cues("storygraph.text", "lexicons", known)
+    return Language(
+        name=known,
+        code=_CODES[known],
+        function_words=frozenset(lexicon.get("function_words", "").split()),
+        abbreviations=tuple(lexicon.get("abbreviations", "").split()),
+        acronyms=frozenset(lexicon.get("acronyms", "").split()),
+        endings=tuple(lexicon.get("endings", "").split()),
+        unaccent=lexicon.get("unaccent"),
+    )
 
 
-def _unaccented(words: list[str]) -> list[str]:
-    """English outlets print both "Peña" and "Pena"."""
-    accents = dict.fromkeys(range(0x300, 0x370))
-    return [word if word.isascii() else unicodedata.normalize("NFD", word).translate(accents) for word in words]
+@cache
+def language_name(label: str) -> str | None:
+    """The name that "de", "de-AT", "deu" or "German" stands for, or None."""
+    label = label.strip().lower()
+    if label in _CODES:
+        return label
+    code = re.split(r"[-_,; ]", label)[0]
+    if len(code) == 3 and code.isascii() and code.isalpha() and code not in _NAMES:
+        from icu4py.locale import Locale
+
+        code = Locale(code).language  # ISO 639's three letters to its two
+    return code if code in _CODES else _NAMES.get(code)
+
+
+@cache
+def cues(package: str, folder: str, name: str) -> dict[str, Any]:
+    """A language's TOML file in a package's folder, or nothing if it has none."""
+    path = files(package) / folder / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+
+
+def unaccented(words: list[str]) -> list[str]:
+    """Outlets print both "Peña" and "Pena"."""
+    return [word if word.isascii() else unicodedata.normalize("NFD", word).translate(_ACCENTS) for word in words]

@@ -1,90 +1,155 @@
-"""Stories to streams of forms.
+"""Stories to streams of forms: every word as it is written, and the punctuation between words.
 
-Texts are first cut into chunks at spaces by byte operations, which are fast. The slower, Unicode-aware rules then
+Texts are first cut into chunks at spaces by array operations, which are fast. The slower, Unicode-aware rules then
 run once per distinct chunk instead of once per word.
 """
 
 import re
-import string
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain, count, islice
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import chain, compress, count, islice
+from operator import itemgetter
 
 import numpy as np
 
 from storygraph.model.arrays import hashes, offsets, spans
-from storygraph.model.corpus import TITLE_END, UNSPLIT, Corpus, Shape
+from storygraph.model.corpus import MARKS, TITLE_END, UNSPLIT, Corpus, Shape
 from storygraph.model.story import Story
+from storygraph.text.chunks import number_chunks
+from storygraph.text.furniture import without_furniture
 from storygraph.text.languages import Language
 
-MARK_FORMS = [".", "¶", "…"]  # in the order of SENTENCE_END, TITLE_END, UNSPLIT
+MARK_FORMS = [".", "¶", "?"]  # in the order of SENTENCE_END, TITLE_END, QUESTION_END
+NO_TERM = 0  # the term key of marks, punctuation and function words
 LONGEST_WORD = 64
+NEIGHBOURS = 3  # tokens on each side that show whether a word in capitals is an acronym or part of a shouted line
 
-_KEPT = (string.ascii_letters + string.digits + ".,'").encode()
-_PUNCTUATION = bytes(b if b in _KEPT or b > 127 else ord(".") if b in b"!?" else ord(" ") for b in range(256))
-_STORY_END = -1
-_NO_SPACES = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")
-_FORM = re.compile(r"\n|(?:[A-Za-z]\.){2,}|\d+(?:[.,]\d+)+|O'[A-Z][^\s.,'…]+|[^\s.,'…]+|…|\.(?=[\s'])")
+_BREAK = b"\xff"  # after each title and each text. UTF-8 never holds this byte, so no story can
+_CHUNK_END = -1
+_PUNCTUATION = ",:;\"'()–$%&/-"
+_SPELLINGS = {  # what a character is read as, and the characters that are read so
+    "'": "‘’ʼ`",
+    '"': "“”„«»「」『』《》",
+    "(": "[<【",
+    ")": "]>】",
+    "-": "‐‑",
+    "–": "—―|•",
+    "$": "€£¥₹",
+    ".": "!",
+    ". ": "。।۔።։။។",
+    "? ": "؟",
+    ", ": "、،",
+    " ": "\u200b",
+    "¶": _BREAK.decode(errors="surrogateescape"),
+}
+_READ_AS = {character: plain for plain, characters in _SPELLINGS.items() for character in characters}
+_READ_AS |= {character: character for character in _PUNCTUATION + ".?\n"}
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Chinese characters
+_NO_SPACES = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff]+")
+_FIRST_IDEOGRAPH, _LAST_IDEOGRAPH = "\u3400", "\u9fff"
+_KANA_ENDING = re.compile("[\u3040-\u309f]{1,2}")  # Japanese particles and inflections
+_CONTRACTION = re.compile("'(?:[Tt]$|(?<!.'))")  # "won't", and a form that is only the "'ll"
+_NUMBER_COMMA, _WORD_DOT = re.compile(r",(?=\d)"), re.compile(r"\.(?!\d)")
+_TAG_SIGN = re.compile(r"[-|–—]\s")
 _TAG = re.compile(r"^(.+)\s([-|–—])\s([^|–—]{2,40})$")
 
 
 class Tokeniser:
     """Numbers forms as it meets them, carrying on from `forms`."""
 
-    def __init__(self, language: Language, forms: Sequence[str] = MARK_FORMS) -> None:
-        self.language = language
-        self._numbers = dict(zip(forms, count()))
+    def __init__(self, language: Language, forms: Sequence[str] = MARK_FORMS, everything: bool = False) -> None:
+        self.language, self._everything = language, everything
+        self._numbers: defaultdict[str, int] = defaultdict(count(len(forms)).__next__, zip(forms, count()))
 
     def forms_from(self, number: int) -> list[str]:
         return list(islice(self._numbers, number, None))
 
     def __call__(self, stories: Iterable[Story]) -> tuple[np.ndarray, np.ndarray]:
         """Each story's number of tokens, and all the tokens end to end."""
-        # No text yields the separators | and #, because `_spaced` turns them into spaces.
-        chunk_numbers: defaultdict[bytes, int] = defaultdict(count(2).__next__, {b"|": 0, b"#": 1})
-        texts = (b"%b | %b #" % (_spaced(untagged_title(story)), _spaced(story.text)) for story in stories)
-        chunks = np.fromiter(map(chunk_numbers.__getitem__, chain.from_iterable(map(bytes.split, texts))), np.int32)
-        widths, forms = self._split(list(chunk_numbers)[2:])
+        texts = chain.from_iterable((untagged_title(story), without_furniture(story.text)) for story in stories)
+        parts = [text.encode(errors="replace") for text in texts]
+        distinct, chunks = number_chunks((b" %b " % _BREAK).join([*parts, b""]).replace(b"\n\n", b" . "))
+        widths, forms = self._split(distinct)
         tokens = forms[spans(offsets(widths)[chunks], widths[chunks])]
-        story_ends = np.flatnonzero(tokens == _STORY_END)
+        self._lower_shouted(tokens)
+        if not self._everything:
+            tokens[tokens == UNSPLIT] = 0
+            tokens = tokens[(tokens < MARKS) | (term_keys(self.forms_from(0), self.language) > 0)[tokens]]
+        story_ends = np.flatnonzero(tokens == TITLE_END)[1::2]
         return np.diff(story_ends, prepend=-1) - 1, np.delete(tokens, story_ends)
 
     def _split(self, chunks: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
-        """How many forms each chunk holds, and those forms end to end. The two separators come first."""
-        text = unicodedata.normalize("NFKC", b"\n".join([*chunks, b""]).decode())
-        text = text.translate({ord(c): _plain(c) for c in set(text) - set(".,'\n")})
-        stop_words, numbers = self.language.stop_words, self._numbers
-        widths, forms, width = [1, 1], [TITLE_END, _STORY_END], 0
-        for form in _FORM.findall(_NO_SPACES.sub(" … ", text)):
-            if form == "\n":
-                widths.append(width)
-                width = 0
-            elif form in numbers or (_is_telling(form) and form.lower() not in stop_words):
-                forms.append(numbers.setdefault(form, len(numbers)))
-                width += 1
-        return np.array(widths, np.int32), np.array(forms, np.int32)
+        """How many forms each chunk holds, and those forms end to end."""
+        text = unicodedata.normalize("NFKC", b"\n".join([*chunks, b""]).decode(errors="surrogateescape"))
+        text = text.replace("--", "–").replace("\n-\n", "\n–\n").translate({ord(c): _plain(c) for c in set(text)})
+        found = _form_pattern(self.language.abbreviations).findall(_NO_SPACES.sub(_spaced, text))
+        self._numbers["\n"] = _CHUNK_END
+        forms = np.fromiter(map(self._numbers.__getitem__, found), np.int32, len(found))
+        del self._numbers["\n"]
+        return np.diff(np.flatnonzero(forms == _CHUNK_END), prepend=-1) - 1, forms[forms != _CHUNK_END]
+
+    def _lower_shouted(self, tokens: np.ndarray) -> None:
+        """A function word keeps its capitals, and so is a term ("WHO"), only where the words around it have none."""
+        forms, language = self.forms_from(0), self.language
+        suspects = {word.upper() for word in language.function_words} - language.function_words - language.acronyms
+        lowered = np.full(len(forms), -1, np.int32)
+        for form in sorted(suspects & self._numbers.keys()):
+            lowered[self._numbers[form]] = self._numbers[_lower(form)]
+        if not len(places := np.flatnonzero((lowered >= 0)[tokens])):
+            return
+        loud, quiet = _each(str.isupper, forms), _each(str.islower, forms) | _each(str.istitle, forms)
+        balance = np.zeros(len(places), np.int32)
+        for direction in (-1, 1):
+            inside = np.ones(len(places), bool)
+            for step in range(1, NEIGHBOURS + 1):
+                neighbours = tokens[np.maximum(places + direction * step, -1).clip(max=len(tokens) - 1)]
+                inside &= neighbours != TITLE_END  # which is also the last token
+                balance += inside * (2 * (loud & ~quiet)[neighbours] - quiet[neighbours])
+        shouted = places[balance > 0]
+        tokens[shouted] = lowered[tokens[shouted]]
+
+
+@cache
+def _form_pattern(abbreviations: tuple[str, ...]) -> re.Pattern[str]:
+    letter = rf"[^\s.?¶{_PUNCTUATION}]"
+    forms = [
+        rf"\n|{letter}++(?=\n)",  # most chunks are one plain word
+        r"\d++(?:[.,]\d+)+",  # 1,200.50
+        r"(?:[A-Za-z]\.){2,}|[A-Z]\.(?=\n)",  # U.S., and the initial in John F. Kennedy
+        *([rf"(?:{'|'.join(abbreviations)})\."] if abbreviations else []),
+        rf"[A-Za-z]{{1,3}}&[A-Za-z]{{1,2}}(?!{letter})",  # AT&T
+        rf"[Oo]'{letter}{{3,}}|[A-Za-z]+[Nn]'[Tt]\b",  # O'Rourke, won't
+        r"[\u0400-\u04ff]+'[\u0400-\u04ff]+",  # the apostrophe is a letter in Ukrainian and Belarusian
+        rf"(?<={letter})'(?i:s|d|m|ll|re|ve)\b",
+        rf"{letter}+",
+        r"""[.?](?=["')]*\s)""",
+        rf"(?<={letter})-(?={letter})|[¶{_PUNCTUATION.removesuffix('-')}]",
+    ]
+    return re.compile("|".join(forms))
 
 
 def _plain(character: str) -> str:
     """Letters, digits and combining marks of any script stay; invisible characters go; the rest separate words."""
+    if character in _READ_AS:
+        return _READ_AS[character]
     kind = unicodedata.category(character)
-    if kind[0] in "LNM":
-        return character
-    return {"’": "'", "।": ".", "؟": ".", "\u200b": " "}.get(character, "" if kind == "Cf" else " ")
+    if kind == "Nd":
+        return str(unicodedata.digit(character))
+    return character if kind[0] in "LNM" else "" if kind == "Cf" else " "
 
 
-def _is_telling(form: str) -> bool:
-    return 1 < len(form) <= LONGEST_WORD or form.isdigit()
+def _spaced(run: re.Match[str]) -> str:
+    """A run of a script that has no spaces, cut into words by ICU's dictionaries."""
+    from icu4py.breakers import WordBreaker
 
-
-def _spaced(text: str) -> bytes:
-    return text.encode(errors="replace").replace(b"\n\n", b" . ").translate(_PUNCTUATION)
+    return f" {' '.join(WordBreaker(run[0], 'und'))} "
 
 
 def untagged_title(story: Story) -> str:
     """The title without a trailing "| Outlet", or a " - Outlet" that names the story's own source."""
-    if not (found := _TAG.match(story.title[:500])):
+    if not (_TAG_SIGN.search(story.title) and (found := _TAG.match(story.title[:500]))):
         return story.title
     title, separator, tag = found.groups()
     tag, origin = (re.sub(r"^the\b|\W", "", text.lower()) for text in (tag, f"{story.source or ''} {_host(story)}"))
@@ -96,18 +161,39 @@ def _host(story: Story) -> str:
 
 
 def term_keys(forms: Sequence[str], language: Language) -> np.ndarray:
-    """The hash of each form's stem. "U.S." is "US", and "1,000" is "1000"."""
-    plain = [form.lower().replace("," if form[0].isdigit() else ".", "") for form in forms]
-    return hashes(language.stem(plain))
+    """The hash of each form's stem, or NO_TERM. "U.S." is "US", "1,000" is "1000", and "O'Neil" is "ONeil"."""
+    words = _WORD_DOT.sub("", _NUMBER_COMMA.sub("", _lower("\n".join(forms)))).replace("'", "").split("\n")
+    sizes = np.fromiter(map(len, words), np.int32, len(forms))
+    kept = sizes <= LONGEST_WORD
+    doubtful = (sizes <= 2) | _each(language.function_words.__contains__, words[: len(forms)])
+    for at in np.flatnonzero(doubtful | _each(_CONTRACTION.search, forms)).tolist():
+        kept[at] = _has_term(forms[at], words[at], language)
+    keys = np.full(len(forms), NO_TERM, np.uint64)
+    keys[kept] = hashes(language.stem(list(compress(words, kept.tolist()))))
+    return keys
+
+
+def _has_term(form: str, word: str, language: Language) -> bool:
+    if word in language.function_words:
+        return form.isupper() and len(word) > 1
+    if len(word) <= 1:
+        return word.isdigit() or _FIRST_IDEOGRAPH <= word <= _LAST_IDEOGRAPH
+    return not (_CONTRACTION.search(form) or _KANA_ENDING.fullmatch(word))
+
+
+def _lower(text: str) -> str:
+    return text.replace("İ", "i").lower()  # Turkish İ would keep its dot as a second character
 
 
 def shapes(forms: Sequence[str]) -> np.ndarray:
-    def shape(form: str) -> Shape:
-        if form[0].isupper():
-            return Shape.ALL_CAPITALS if form.isupper() else Shape.CAPITALISED
-        return Shape.NUMBER if form[0].isdigit() and form[-1].isdigit() else Shape.LOWER_CASE
+    firsts, lasts = list(map(itemgetter(0), forms)), list(map(itemgetter(-1), forms))
+    capital, number = _each(str.isupper, firsts), _each(str.isdigit, firsts) & _each(str.isdigit, lasts)
+    tests = [capital & _each(str.isupper, forms), capital, number]
+    return np.select(tests, [Shape.ALL_CAPITALS, Shape.CAPITALISED, Shape.NUMBER], Shape.LOWER_CASE).astype(np.uint8)
 
-    return np.fromiter(map(shape, forms), np.uint8, len(forms))
+
+def _each(test: Callable[[str], object], forms: Sequence[str]) -> np.ndarray:
+    return np.fromiter(map(test, forms), bool, len(forms))
 
 
 def unsplit(corpus: Corpus) -> np.ndarray:

@@ -10,7 +10,7 @@ from storygraph.model.corpus import MARKS
 from storygraph.text.indexing import Indexer
 from storygraph.text.languages import language
 from storygraph.text.search import search
-from storygraph.text.tokens import unsplit, untagged_title
+from storygraph.text.tokens import untagged_title
 
 
 def forms(text, name="english"):
@@ -52,19 +52,6 @@ def test_spellings_share_a_term_and_people_see_a_real_word():
 )
 def test_only_an_outlets_tag_leaves_a_title(title, source, expected):
     assert untagged_title(story("a", title, source=source)) == expected
-
-
-def test_scripts_without_spaces_are_noticed():
-    texts = [
-        "東京で大きな地震があり、3人がけがをしました。",
-        "The sign read 東京 above the harbour gate, witnesses recalled",
-        "",
-    ]
-    assert unsplit(corpus_of([story(str(at), text=text) for at, text in enumerate(texts)])).tolist() == [
-        True,
-        False,
-        False,
-    ]
 
 
 def test_an_unknown_language_lists_the_known_ones():
