@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 import typer
 
@@ -15,11 +16,27 @@ from .common import Notices, say
 
 # Each command is the function of that name in a module of this package.
 COMMANDS = {
-    "The main job": ["demo.demo", "ingesting.ingest", "detecting.detect", "connecting.connect", "watching.watch"],
-    "Look": ["looking.events", "looking.stories", "looking.show", "looking.search", "looking.topics", "looking.status"],
+    "The main job": ["demo.demo", "ingesting.ingest", "detecting.detect", "storylines.storylines", "watching.watch"],
+    "Follow a story": [
+        "timelines.timeline",
+        "timelines.before",
+        "timelines.after",
+        "digest.digest",
+        "connecting.connect",
+    ],
+    "Look": [
+        *("looking.events", "looking.stories", "looking.show", "searching.search"),
+        *("names.names", "looking.topics", "status.status"),
+    ],
     "Chains and concepts": ["connecting.score", "connecting.chains", "connecting.concepts"],
-    "See and share": ["sharing.serve", "sharing.report", "sharing.export", "graphing.browse"],
-    "Check and keep": ["evaluating.evaluate", "ingesting.remove", "graphing.copy"],
+    "See and share": ["sharing.serve", "sharing.report", "exporting.export", "graphing.browse"],
+    "Check and keep": [
+        "evaluating.evaluate",
+        "versions.prefer",
+        "ingesting.remove",
+        "graphing.copy",
+        "graphing.publish",
+    ],
 }
 
 
@@ -28,6 +45,7 @@ def build_app(wanted: str = "") -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_storygraph)
     commands = [(panel, *path.split(".")) for panel, paths in COMMANDS.items() for path in paths]
+    commands = [command for command in commands if find_spec(f".{command[1]}", __package__)]
     for panel, module, name in [command for command in commands if command[2] == wanted] or commands:
         app.command(rich_help_panel=panel)(getattr(import_module(f".{module}", __package__), name))
     return app

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
-    from storygraph.workspace import Workspace
+    from storygraph.store.snapshot import Snapshot
+    from storygraph.workspace.facade import Workspace
+    from storygraph.workspace.session import Session
 
 Db = Annotated[
     str | None,
@@ -29,13 +31,52 @@ Db = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for programs; a list is JSON Lines.")]
+SCREENFUL = 20
+Limit = Annotated[
+    int | None,
+    typer.Option(
+        "--limit", "-n", min=0, help=f"At most this many; 0 for all. Default: {SCREENFUL}, or all with --json."
+    ),
+]
+Since = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DAY", help="From this day (YYYY-MM-DD, UTC).")
+]
+Until = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DAY", help="Up to and including this day.")
+]
 
 
 def workspace(db: str | None) -> "Workspace":
-    """Use as `with workspace(db) as graph:`."""
+    """The whole Python API, for a command that needs much of it. Importing it all takes time."""
     import storygraph
 
     return storygraph.open(db)
+
+
+def opened(db: str | None) -> "Session":
+    """Use as `with opened(db) as session:`, for a job that writes."""
+    from storygraph.workspace.session import Session
+
+    return Session(db)
+
+
+@contextmanager
+def asking(db: str | None) -> Iterator["Snapshot"]:
+    """Use as `with asking(db) as snapshot:`, for a question."""
+    with opened(db) as session, session.reading() as snapshot:
+        yield snapshot
+
+
+def most(limit: int | None, as_json: bool) -> int | None:
+    """How many rows a `Limit` asks for; None for all."""
+    return (None if as_json else SCREENFUL) if limit is None else limit or None
+
+
+def say_rest(shown: int, total: int, one: str, many: str | None = None) -> None:
+    if not total:
+        say(f"No {one} matches.")
+    elif shown < total:
+        say(f"Showing {shown:,} of {counted(total, one, many)}. See more with --limit.")
 
 
 def line(text: object) -> str:

@@ -10,8 +10,9 @@ from storygraph.chains.markdown import as_markdown, coverage, grounds, verdict
 from storygraph.errors import require
 from storygraph.model.chain import Chain, Concept, ConceptView, Influence, Link, Method, NoChain, Scoring, Step
 from storygraph.model.printable import printable
+from storygraph.workspace import connecting
 
-from .common import Db, Json, console, counted, line, print_json, say, table, workspace
+from .common import Db, Json, asking, console, counted, line, opened, print_json, say, table
 
 NO_CHAIN = 3
 END = "An id, a URL, an event's id, or words to search for."
@@ -48,9 +49,10 @@ def connect(
     storygraph connect E3 E41 --via "inquiry opens" --length 6 --markdown > brief.md
     """
     require({"Choose one of --json and --markdown": not (as_json and markdown)})
-    with workspace(db) as graph:
+    with opened(db) as session:
         try:
-            chain = graph.connect(
+            chain = connecting.connect(
+                session,
                 a,
                 b,
                 length=length,
@@ -91,8 +93,8 @@ def score(
     storygraph score K3f9a1c07be --influence walk --k-trans 2
     """
     require({"Choose one of --json and --markdown": not (as_json and markdown)})
-    with workspace(db) as graph:
-        chain = graph.score(stories, influence=influence, k_total=k_total, k_trans=k_trans, theta=theta)
+    with asking(db) as snapshot:
+        chain = connecting.score(snapshot, stories, influence=influence, k_total=k_total, k_trans=k_trans, theta=theta)
     _print(chain, as_json, markdown, brief=brief)
 
 
@@ -111,8 +113,8 @@ def chains(
     storygraph chains K3f9a1c07be --markdown > brief.md
     """
     require({"Choose one of --json and --markdown": not (as_json and markdown)})
-    with workspace(db) as graph:
-        saved = [graph.chain(chain_id)] if chain_id else graph.chains()
+    with asking(db) as snapshot:
+        saved = [connecting.chain(snapshot, chain_id)] if chain_id else connecting.chains(snapshot)
     if not saved:
         say("No chain is saved yet. Find one with `storygraph connect A B`.")
     elif chain_id or as_json or markdown:
@@ -146,12 +148,12 @@ def concepts(
     from storygraph.workspace.connecting import is_concept_id
 
     name, most = " ".join(words or []), (None if as_json else 20) if limit is None else limit or None
-    with workspace(db) as graph:
+    with asking(db) as snapshot:
         if is_concept_id(name):
-            view = graph.concept(name, limit=most)
+            view = connecting.concept(snapshot, name, limit=most)
             print_json(asdict(view)) if as_json else _print_concept(view)
             return
-        found = graph.concepts(name, limit=most)
+        found = connecting.concepts(snapshot, name, limit=most)
     if not found:
         say("No concept matches. Only a story's most telling words are in the lattice, so try fewer.")
     elif as_json:

@@ -17,7 +17,7 @@ from .listings import print_events
 from .sharing import Port, explore
 
 if TYPE_CHECKING:
-    from storygraph.workspace import Workspace
+    from storygraph.workspace.facade import Workspace
 
 ENDS = "Port Kessary shut to cargo", "Norhaldt buys Voltmarra"
 NOTE = "This is a demo. Its stories are invented and model-written, as is every person, place and outlet in them."

@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from storygraph.model.settings import Reduction, Scheme, Settings
+from storygraph.workspace import detecting
 
-from .common import Db, Json, counted, print_json, progress_bar, say, workspace
+from .common import Db, Json, counted, opened, print_json, progress_bar, say
 
 PAPER = "Settings (the store remembers them)"
 
@@ -48,8 +49,9 @@ def detect(
 
     storygraph detect --rebuild --scheme lgt --topics 300
     """
-    with workspace(db) as graph, progress_bar() as progress:
-        found = graph.detect(
+    with opened(db) as session, progress_bar() as progress:
+        found = detecting.detect(
+            session,
             rebuild=rebuild,
             scheme=scheme,
             reduce=reduce,

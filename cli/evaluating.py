@@ -8,8 +8,9 @@ from typer import Option
 
 from storygraph.errors import UsageError
 from storygraph.model.settings import Scheme
+from storygraph.workspace import evaluating
 
-from .common import Db, Json, console, counted, print_json, progress_bar, say, table, workspace
+from .common import Db, Json, asking, console, counted, print_json, progress_bar, say, table
 
 if TYPE_CHECKING:
     from storygraph.events.evaluation import Evaluation
@@ -40,9 +41,9 @@ def evaluate(
         raise UsageError("--plot writes SVG. Give a file name that ends in .svg.")
     if plot and not plot.parent.is_dir():
         raise UsageError(f"There is no folder {plot.parent} for the plot. Make it, or choose another.")
-    with workspace(db) as graph, progress_bar() as progress:
+    with asking(db) as snapshot, progress_bar() as progress:
         schemes = cast(list[Scheme], [*(scheme or ()), *(get_args(Scheme) if compare else ())])
-        evaluations = graph.evaluate(labels, schemes, progress)
+        evaluations = evaluating.evaluate(snapshot, labels, schemes, progress)
     if as_json:
         for evaluation in evaluations:
             print_json(asdict(evaluation))

@@ -8,8 +8,9 @@ import typer
 
 from storygraph.errors import UsageError
 from storygraph.model.printable import printable
+from storygraph.workspace import browsing, copying, graphing
 
-from .common import Db, Json, console, counted, print_json, progress_bar, say, table, workspace
+from .common import Db, Json, asking, console, counted, opened, print_json, progress_bar, say, table
 
 
 def copy(
@@ -31,8 +32,8 @@ def copy(
     *sources, target = stores
     if len(sources) + bool(db) > 1:
         raise UsageError("Name one source and one target: `storygraph copy SOURCE TARGET`.")
-    with workspace(sources[0] if sources else db) as graph, progress_bar() as progress:
-        copied = graph.copy(target, progress=progress)
+    with asking(sources[0] if sources else db) as snapshot, progress_bar() as progress:
+        copied = copying.copy(snapshot, target, progress=progress)
     held = f"{counted(copied.stories, 'story', 'stories')} and {counted(copied.chains, 'chain')}"
     if as_json:
         print_json(asdict(copied))
@@ -81,8 +82,8 @@ def browse(
         written = counted(len(neo4j_browser.save_assets(save)), "new file")
         say(f"Wrote {written} to {save}. Drop the .grass and .cypher files on the Neo4j Browser.")
         return
-    with workspace(db) as graph:
-        view = graph.browse(name, query=query, browser=browser)
+    with asking(db) as snapshot:
+        view = browsing.browse(snapshot, name, query=query, browser=browser)
     if as_json:
         print_json(asdict(view))
         return
@@ -94,3 +95,23 @@ def browse(
         import webbrowser
 
         webbrowser.open(view.url)
+
+
+def publish(
+    lean: Annotated[
+        bool | None, typer.Option("--lean/--full", help="Leave out words and concepts, or show them again.")
+    ] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Finish the graph in Neo4j, or make it lean for a server with a size limit. Commands work the same either way.
+
+    Examples:
+
+    storygraph publish --lean
+    """
+    with opened(db) as session:
+        is_lean = graphing.publish(session, lean=lean)
+    if as_json:
+        print_json({"lean": is_lean})
+    say(f"The graph is up to date{', without words and concepts' if is_lean else ''}.")

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from storygraph.workspace import ingesting
+
 from . import reading_options as reading
-from .common import Db, Json, counted, line, print_json, progress_bar, say, workspace
+from .common import Db, Json, counted, line, opened, print_json, progress_bar, say
 
 if TYPE_CHECKING:
     from storygraph.workspace.ingesting import Ingested
@@ -42,8 +44,8 @@ def ingest(
     from storygraph.reading import ReadOptions
 
     options = ReadOptions(id_column, title, text, date, source, url, date_order, timezone, encoding, format)
-    with workspace(db) as graph, progress_bar() as progress:
-        result = graph.ingest(*sources, language=language, options=options, progress=progress)
+    with opened(db) as session, progress_bar() as progress:
+        result = ingesting.ingest(session, *sources, language=language, options=options, progress=progress)
     if as_json:
         print_json(asdict(result))
     say_ingested(result)
@@ -83,6 +85,6 @@ def remove(
 
     storygraph remove --ingest 2
     """
-    with workspace(db) as graph:
-        removed = graph.remove(*stories or [], ingest=ingest)
+    with opened(db) as session:
+        removed = ingesting.remove(session, *stories or [], ingest=ingest)
     say(f"Removed {counted(removed, 'story', 'stories')}.")

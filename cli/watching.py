@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
+from storygraph.workspace import watching
+
 from . import reading_options as reading
-from .common import Db, Json, counted, line, say, when, workspace
+from .common import Db, Json, counted, line, opened, say, when
 from .ingesting import say_counts
 
 if TYPE_CHECKING:
@@ -51,9 +53,11 @@ def watch(
 
     options = ReadOptions(id_column, title, text, date, source, url, date_order, timezone, encoding, format)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with workspace(db) as graph:
+    with opened(db) as session:
         try:
-            total = graph.watch(*sources, tell=tell, every=every, once=once, language=language, options=options)
+            total = watching.watch(
+                session, *sources, tell=tell, every=every, once=once, language=language, options=options
+            )
         except KeyboardInterrupt:
             return say("Stopped. The same command carries on from here.")
     say_counts(total)

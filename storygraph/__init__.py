@@ -15,7 +15,7 @@ from storygraph.errors import InputError, NotFound, NotReady, StoreBusy, StoreEr
 from storygraph.model.chain import NoChain
 
 if TYPE_CHECKING:
-    from storygraph.workspace import Workspace
+    from storygraph.workspace.facade import Workspace
 
 __all__ = [
     "InputError",
@@ -32,7 +32,7 @@ __all__ = [
 
 def open(db: str | os.PathLike[str] | None = None) -> "Workspace":
     """A store, by file or Neo4j address. The default is $STORYGRAPH_DB, else storygraph.db."""
-    from storygraph.store import open_store
-    from storygraph.workspace import Workspace
+    from storygraph.workspace.facade import Workspace
+    from storygraph.workspace.session import Session
 
-    return Workspace(open_store(db))
+    return Workspace(Session(db))

@@ -21,6 +21,14 @@ class StoreBusy(StoreError):
     """Another process is writing to the store."""
 
 
+class StoreReadOnly(StoreError):
+    """The store may be read but not written."""
+
+
+class GraphUnfinished(StoreError):
+    """A write was committed, but Neo4j's nodes and relationships do not show all of it yet."""
+
+
 class NotReady(StorygraphError):
     """An earlier step, such as `ingest` or `detect`, has to run first."""
 

@@ -5,12 +5,12 @@ import numpy as np
 from storygraph.model.analysis import PENDING, Analysis
 
 
-def number_events(analysis: Analysis) -> None:
-    """Replace the provisional numbers above `last_event` with lasting ones."""
+def number_events(analysis: Analysis, is_vacant: np.ndarray) -> None:
+    """Replace the provisional numbers above `last_event`. `is_vacant` says whose former event has no stories now."""
     fresh = np.flatnonzero(analysis.event > analysis.last_event)
     _, first, groups = np.unique(analysis.event[fresh], return_index=True, return_inverse=True)
     numbers = np.full(len(first), PENDING)
-    taken = {PENDING, *np.unique(analysis.event[analysis.event <= analysis.last_event]).tolist()}
+    taken = {PENDING, *analysis.former_event[~is_vacant].tolist()}
     pairs, shared = np.unique(groups.astype(np.int64) << 32 | analysis.former_event[fresh], return_counts=True)
     for pair in pairs[np.argsort(-shared, kind="stable")].tolist():  # the largest overlap has first claim
         group, former = divmod(pair, 1 << 32)

@@ -12,28 +12,23 @@ from storygraph.model.analysis import Analysis
 from storygraph.model.settings import Settings
 from storygraph.model.sparse import entries_by_column, overlay, select, with_data
 
-REFIT_GROWTH = 1.5  # topics are fitted afresh each time the store grows by this factor
 WINDOW = 50
 
 
-def is_refit_due(analysis: Analysis) -> bool:
-    return len(analysis.event) >= REFIT_GROWTH * analysis.fitted
-
-
-def weigh_together(analysis: Analysis, rows: np.ndarray, settings: Settings) -> None:
-    """Add these rows to the topic model and weigh them. Given every row, it starts the model afresh."""
-    stories, afresh = len(analysis.event), len(rows) == len(analysis.event)
-    counts = analysis.counts if afresh else analysis.counts[rows]
+def weigh_together(analysis: Analysis, rows: np.ndarray, settings: Settings, afresh: bool, words: int) -> None:
+    """Add these rows to the topic model, or start it `afresh` on them, and weigh them. `words` is store-wide."""
+    stories, counts = analysis.population, analysis.counts[rows]
     kept = kept_terms(settings.reduce, analysis.df, stories, settings.proportion)
     terms, modelled = _narrowed(select(counts, kept[counts.indices]))
     if afresh:
-        analysis.word_topics, analysis.fitted = csr_array(analysis.word_topics.shape, dtype=np.int32), stories
+        analysis.word_topics = csr_array((counts.shape[1], settings.topics), dtype=np.int32)
+        analysis.topic_sizes, analysis.fitted = np.zeros(settings.topics, np.int64), stories
     background = None if afresh else analysis.word_topics[terms].toarray()
-    totals, vocabulary = analysis.word_topics.sum(axis=0), int(np.count_nonzero(kept & (analysis.df > 0)))
+    totals, vocabulary = analysis.topic_sizes, len(terms) if afresh else words
     story_topics, word_topics = fit_topics(
         modelled, settings.topics, settings.sweeps, background, totals=totals, vocabulary=vocabulary
     )
-    totals = totals + story_topics.sum(axis=0)
+    totals = analysis.topic_sizes = totals + story_topics.sum(axis=0)
     if background is not None:
         word_topics += background
     association = topical_association(modelled, story_topics, word_topics, totals, vocabulary)
@@ -88,7 +83,7 @@ def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> No
             analysis.fitted = before + size
     analysis.weights = overlay(analysis.weights, rows, with_data(analysis.counts[rows], np.concatenate(weights)))
     analysis.story_topics = overlay(analysis.story_topics, rows, vstack(story_topics, "csr"))
-    analysis.word_topics = csr_array(model)
+    analysis.word_topics, analysis.topic_sizes = csr_array(model), totals
 
 
 def _stream(analysis: Analysis, rows: np.ndarray) -> np.ndarray:

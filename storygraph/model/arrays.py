@@ -1,7 +1,8 @@
 """Small array idioms that several layers need."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 
@@ -38,3 +39,27 @@ def rank_in_group(groups: np.ndarray) -> np.ndarray:
     """0, 1, 2, ... along each run of equal values."""
     index = np.arange(len(groups))
     return index - np.maximum.accumulate(np.where(np.diff(groups, prepend=groups[:1]) != 0, index, 0))
+
+
+def run_starts(values: np.ndarray) -> np.ndarray:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.append(True, values[1:] != values[:-1])[: len(values)])
+
+
+def distinct(numbers: np.ndarray) -> np.ndarray:
+    """`np.unique` without sorting, for many small numbers from 0 up."""
+    used = np.zeros(numbers.max(initial=-1) + 1, bool)
+    used[numbers] = True
+    return np.flatnonzero(used)
+
+
+def places_of(numbers: np.ndarray, held: np.ndarray) -> np.ndarray:
+    """`positions` without sorting, for many small numbers from -1 up."""
+    place = np.full(max(numbers.max(initial=0), held.max(initial=0)) + 2, -1, np.int32)
+    place[held] = np.arange(len(held))
+    return place[numbers]
+
+
+def pieces(values: Sequence[Any] | np.ndarray, size: int) -> list[Any]:
+    """Slices of at most `size` values."""
+    return [values[start : start + size] for start in range(0, len(values), size)]

@@ -70,7 +70,7 @@ def top_words(corpus: Corpus, scores: csr_array, most: int | None = None) -> lis
     rows = entry_rows(scores)
     order = np.lexsort((-scores.data, rows))
     order = order[(scores.data[order] > 0) & (rank_in_group(rows) < (most or scores.shape[1]))]
-    words = [corpus.words[term] for term in scores.indices[order].tolist()]
+    words = corpus.words[scores.indices[order]]
     ends = offsets(np.bincount(rows[order], minlength=scores.shape[0])).tolist()
     return [words[start:end] for start, end in pairwise(ends)]
 
@@ -78,25 +78,15 @@ def top_words(corpus: Corpus, scores: csr_array, most: int | None = None) -> lis
 def salience(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
     """How well each word would tell a reader what these stories are about: unit rows of TF-IDF that favour the lead."""
     counts, place = analysis.counts[rows], analysis.emphasis[rows].data & PLACE
-    rarity = np.log((len(corpus) + 1) / (analysis.df[counts.indices] + 0.5))
+    rarity = np.log((analysis.population + 1) / (analysis.df[counts.indices] + 0.5))
     values = np.log1p(counts.data) * rarity * (1 + 2 / (1 + place / 4)) * corpus.is_word[counts.indices]
     story = entry_rows(counts)
     values /= np.sqrt(np.bincount(story, values**2) + 1e-12)[story]
     return with_data(counts, values)
 
 
-def topics(corpus: Corpus, analysis: Analysis) -> list[Topic]:
-    """Every topic, in the order of its number."""
-    by_topic = csr_array(analysis.word_topics.T)
-    sizes = by_topic.sum(axis=1)
-    # Weighting by rarity keeps words that are common everywhere from heading every topic.
-    by_topic.data = by_topic.data * (np.log((len(corpus) + 1) / (analysis.df + 0.5)) * corpus.is_word)[by_topic.indices]
-    words = top_words(corpus, by_topic, TOPIC_WORDS)
-    return [Topic(topic_id(k), words[k], float(size / max(sizes.sum(), 1))) for k, size in enumerate(sizes)]
-
-
 def events(corpus: Corpus, analysis: Analysis, numbers: Sequence[int] | np.ndarray, stories: Fetch) -> list[Event]:
-    """The events with these distinct numbers, in the same order. `stories` is a store's method of that name."""
+    """The events with these distinct numbers, in the same order. `stories` fetches stories by id."""
     numbers = np.asarray(numbers, np.int32)
     group = np.full(analysis.last_event + 1, -1)
     group[numbers] = np.arange(len(numbers))

@@ -1,13 +1,11 @@
-"""A store's table of contents. It is plain JSON, so `status` needs no numerical library."""
+"""What a store says about itself."""
 
-import json
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
 from storygraph.errors import StoreError
 from storygraph.model.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,7 @@ class Totals:
     copies: int = 0
     words: int = 0
     events: int = 0
+    storylines: int = 0
     concepts: int = 0
     pending: int = 0
 
@@ -40,29 +39,12 @@ class Alerts:
 
 @dataclass(frozen=True)
 class Header:
-    format: int = FORMAT
     language: str = "english"
     settings: Settings | None = None  # None until the first `detect`
     totals: Totals = field(default_factory=Totals)
     ingests: list[Ingest] = field(default_factory=list)
     alerts: Alerts | None = None  # None until the first `watch`
-    columns: dict[str, dict[str, Any]] = field(default_factory=dict)  # by name: its type, shape and chunk keys
-
-    def chunk_keys(self) -> set[str]:
-        return {key for column in self.columns.values() for key in column["chunks"]}
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> "Header":
-        found = json.loads(text)
-        require_known_format(found["format"])
-        found["settings"] = found["settings"] and Settings(**found["settings"])
-        found["totals"] = Totals(**found["totals"])
-        found["ingests"] = [Ingest(**ingest) for ingest in found["ingests"]]
-        found["alerts"] = Alerts(**found["alerts"]) if found.get("alerts") else None
-        return cls(**found)
+    lean: bool = False  # Neo4j's graph leaves out words and concepts
 
 
 def require_known_format(version: int) -> None:

@@ -16,6 +16,7 @@ class Story:
     url: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)  # the export's other columns, as JSON values
     ingest: int = 0  # the number of the ingest that added it
+    language: str | None = None  # as the export gave it; once stored, the one that its words were read in
 
     @property
     def headline(self) -> str:

@@ -1,9 +1,7 @@
 """Where a graph is kept: one protocol, on SQLite or Neo4j."""
 
 import os
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from storygraph.store.protocol import Store
 
@@ -20,16 +18,3 @@ def open_store(address: str | os.PathLike[str] | None = None) -> Store:
     from storygraph.store.sqlite import SqliteStore
 
     return SqliteStore(Path(address).expanduser())
-
-
-def status(store: Store) -> dict[str, Any]:
-    """What a store holds, from its header alone."""
-    with store.reading():
-        header, chains = store.header(), len(store.chains())
-    return asdict(header.totals) | {
-        "chains": chains,
-        "format": header.format,
-        "language": header.language,
-        "settings": header.settings and asdict(header.settings),
-        "ingests": [asdict(ingest) for ingest in header.ingests if ingest.added],
-    }

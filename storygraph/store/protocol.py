@@ -1,61 +1,37 @@
-"""What the embedded store and Neo4j both provide.
+"""What the embedded store and Neo4j both provide: pages of bytes by key, which change all together or not at all."""
 
-A store keeps four things and computes none of them: stories, saved chains, content-addressed chunks of the
-columns that algorithms work on, and one header that names those chunks. Replacing the header is what makes new
-results visible, so a reader sees all of a write or none of it.
-"""
-
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from storygraph.model.header import Header
-from storygraph.model.story import Story
-
-SavedChain = dict[str, Any]  # the JSON object that `connect --json` prints
+if TYPE_CHECKING:
+    from storygraph.store.format1 import Format1
+    from storygraph.store.snapshot import Snapshot
 
 
 class Store(Protocol):
     address: str  # safe to show: it holds no password
+    shows_graph: bool  # whether it keeps nodes and relationships too, and so has to be told what a write touched
 
     def close(self) -> None: ...
 
     def reading(self) -> AbstractContextManager[None]:
-        """Reads inside see one state of the store, even during a write. Does nothing inside another block."""
+        """Reads inside see one state of the store, even during a write."""
 
     def writing(self, wait: float = 30) -> AbstractContextManager[None]:
-        """Be the only writer, or raise StoreBusy after `wait` seconds.
+        """Be the only writer, or raise StoreBusy after `wait` seconds. Whatever is not committed inside is undone."""
 
-        Every `put_` and `delete_` goes inside, and reads inside see them. They take effect together at the end
-        of the block, or not at all.
-        """
+    def get(self, keys: Sequence[str]) -> dict[str, bytes]:
+        """The pages that exist with these keys. A writer sees its own."""
 
-    def header(self) -> Header:
-        """The current header: `Header()` for a store that nothing was written to."""
+    def put(self, pages: Mapping[str, bytes | None]) -> None:
+        """Add or replace pages. None deletes one."""
 
-    def put_header(self, header: Header) -> None:
-        """Replace the header. Chunks that it does not name may then be dropped."""
+    def commit(self, snapshot: "Snapshot") -> None:
+        """End a write by making it visible. `snapshot` is the state that it made."""
 
-    def chunks(self, keys: Sequence[str]) -> list[bytes]:
-        """The chunk for each key, in the same order."""
+    def is_blank(self) -> bool:
+        """Whether nothing was ever committed."""
 
-    def put_chunks(self, chunks: Mapping[str, bytes]) -> None: ...
-
-    def stories(self, ids: Iterable[str]) -> dict[str, Story]:
-        """The stories that exist with these ids, by id."""
-
-    def stories_at(self, urls: Iterable[str]) -> dict[str, Story]:
-        """The stories that exist with exactly these URLs, by URL."""
-
-    def put_stories(self, stories: Sequence[Story]) -> None:
-        """Add stories, replacing any with the same id."""
-
-    def delete_stories(self, ids: Sequence[str]) -> None: ...
-
-    def chains(self) -> list[SavedChain]:
-        """Every saved chain, oldest first."""
-
-    def put_chain(self, chain: SavedChain) -> None:
-        """Save a chain as the newest, replacing any with the same `id`."""
-
-    def delete_chains(self, ids: Sequence[str]) -> None: ...
+    def format_1(self) -> "Format1 | None":
+        """The store's contents if it has the first format. The next commit deletes them."""

@@ -1,111 +1,151 @@
-"""One state of a store's columns: read lazily, and written as chunks named by their content.
+"""One state of a store, as tables. Use it only inside the `reading` or `writing` block that gave it."""
 
-Stories mostly arrive in order, so most columns only grow, and an update writes little more than their last chunks.
-"""
-
-import json
-from collections.abc import Callable, Iterator
-from dataclasses import fields, is_dataclass, replace
-from functools import cached_property
-from hashlib import sha256
+import secrets
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
+import orjson
 
 from storygraph.errors import NotReady
-from storygraph.model.corpus import Corpus
+from storygraph.model.arrays import hashes
 from storygraph.model.header import Header
+from storygraph.model.story import Story
+from storygraph.store.layout import FIRST_NUMBERS, header, stories
+from storygraph.store.pages import Pages, sealed, verified
 from storygraph.store.protocol import Store
+from storygraph.store.tables import Numbers, Table
 
 if TYPE_CHECKING:
-    from storygraph.model.analysis import Analysis
+    from storygraph.store.window import Window
 
-Columns = TypeVar("Columns")
-CHUNK_BYTES = 1 << 18
-_SPARSE_PARTS = ("data", "indices", "indptr")
+AnyTable = TypeVar("AnyTable", bound=Table)
 
 
 class Snapshot:
-    """Use it inside the store's `reading` or `writing` block. Its arrays are read-only."""
+    def __init__(self, store: Store, header_page: bytes | None, scratch: bool = False) -> None:
+        """`header_page` is None for a blank store. A `scratch` snapshot may be changed, but is never saved."""
+        found = orjson.loads(verified(header.KEY, header_page, store)) if header_page else {}
+        self.store, self.header_page, self.pages = store, header_page, Pages(store, scratch)
+        self.header = header.decode(found) if found else Header()
+        self.notes: dict[str, Any] = found.get("notes", {})  # small JSON values that a stage has to remember
+        self.sizes: dict[str, int] = found.get("sizes", {})  # the next number of each numbering
+        self.extents: dict[str, int] = found.get("extents", {})  # how many pages each table has
+        self.segments: dict[str, list[list[int]]] = found.get("segments", {})  # of each index
+        self.stamp: str = found.get("stamp", "")  # differs for every commit
+        self.touched: dict[str, list[np.ndarray]] = {}  # by table: the numbers whose values this write changed
+        self.erases = False  # this write takes out text, of which no older copy may linger
+        self._tables: dict[str, Any] = {}
 
-    def __init__(self, store: Store, header: Header) -> None:
-        self.store, self.header = store, header
-        self._loaded: dict[tuple[str, ...], bytes] = {}
+    def __getitem__(self, table: AnyTable) -> AnyTable:
+        if table.name not in self._tables:
+            self._tables[table.name] = copy(table)
+            self._tables[table.name].snapshot = self
+        return self._tables[table.name]
+
+    def scratch(self) -> "Snapshot":
+        """The same state, to change in memory."""
+        return Snapshot(self.store, self.header_page, scratch=True)
+
+    def size(self, numbering: str) -> int:
+        """One more than the highest "story", "term", "event" or other number given out."""
+        return self.sizes.get(numbering, FIRST_NUMBERS.get(numbering, 0))
+
+    def claim(self, numbering: str, count: int) -> np.ndarray:
+        """Numbers that were never given out before."""
+        first = self.size(numbering)
+        self.sizes[numbering] = first + int(count)
+        return np.arange(first, first + count, dtype=np.int32)
+
+    def tally(self, **changes: int) -> None:
+        """Add to the header's totals."""
+        totals = self.header.totals
+        changed = {name: getattr(totals, name) + int(change) for name, change in changes.items()}
+        self.header = replace(self.header, totals=replace(totals, **changed))
+
+    def touch(self, table: Table, numbers: Numbers) -> None:
+        if self.store.shows_graph and len(numbers):
+            self.touched.setdefault(table.name, []).append(np.asarray(numbers, np.int32))
+
+    def save(self) -> None:
+        """Commit. Nothing is written if nothing changed."""
+        if self.pages.has_unsaved or self._as_page() != self.header_page:
+            self.stamp = secrets.token_hex(8)
+            self.header_page = self._as_page()
+            self.pages.flush()
+            self.store.put({header.KEY: self.header_page})
+        self.store.commit(self)
+        self.touched, self.erases = {}, False
+
+    def _as_page(self) -> bytes:
+        directory = {"notes": self.notes, "sizes": self.sizes, "extents": self.extents, "segments": self.segments}
+        content = header.encode(self.header) | directory | {"stamp": self.stamp}
+        return sealed(header.KEY, orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY))
 
     @property
     def is_analysed(self) -> bool:
         """Whether `detect` has ever run. Some stories may still be pending."""
-        return "analysis.keys" in self.header.columns
+        return self.header.settings is not None
 
-    @cached_property
-    def corpus(self) -> Corpus:
+    def require_stories(self) -> None:
         if not self.header.totals.stories:
             raise NotReady(f"{self.store.address} holds no stories. Load some with `storygraph ingest FILE`.")
-        return _lazy(Corpus, lambda name: self.column(f"corpus.{name}"))
 
-    @cached_property
-    def analysis(self) -> "Analysis":
-        """On the rows and terms of `corpus`."""
-        from storygraph.model.analysis import Analysis, Lattice
-
-        corpus, columns = self.corpus, self.header.columns
+    def require_analysis(self) -> None:
+        self.require_stories()
         if not self.is_analysed:
             raise NotReady("The stories are not analysed yet. Run `storygraph detect` first.")
-        lattice = _lazy(Lattice, lambda name: self.column(f"analysis.lattice.{name}"))
-        analysis = _lazy(Analysis, lambda name: lattice if name == "lattice" else self.column(f"analysis.{name}"))
-        return analysis if columns["analysis.keys"] == columns["corpus.keys"] else analysis.aligned(corpus)
 
-    def column(self, name: str) -> Any:
-        entry = self.header.columns[name]
-        if entry["type"] == "sparse":
-            from scipy.sparse import csr_array
+    def all_stories(self) -> np.ndarray:
+        """Every story's number, ascending. That is not story order."""
+        return np.flatnonzero(self[stories.INGEST].all())
 
-            return csr_array(tuple(self.column(f"{name}.{part}") for part in _SPARSE_PARTS), tuple(entry["shape"]))
-        keys = tuple(entry["chunks"])
-        if keys not in self._loaded:  # matrices with the same entries share their indices
-            self._loaded[keys] = b"".join(self.store.chunks(keys))
-        content = self._loaded[keys]
-        if entry["type"] == "json":
-            return json.loads(content)
-        return np.frombuffer(content, entry["type"]).reshape(entry["shape"])
+    def numbers_of(self, ids: Iterable[str]) -> np.ndarray:
+        """The number of the story with each id, or -1."""
+        return self[stories.BY_ID].lookup(stories.id_keys(ids))
 
-    def save(self, header: Header, **groups: object) -> None:
-        """Make `header` current, with the columns of `corpus=` or `analysis=` replaced; None drops a group."""
-        columns = {name: entry for name, entry in self.header.columns.items() if name.split(".")[0] not in groups}
-        held = self.header.chunk_keys()
-        for group, value in groups.items():
-            for name, entry, content in _flatten(group, value) if value is not None else ():
-                pieces = [content[at : at + CHUNK_BYTES] for at in range(0, len(content), CHUNK_BYTES)]
-                keys = [sha256(piece).hexdigest()[:32] for piece in pieces]
-                self.store.put_chunks({key: bytes(piece) for key, piece in zip(keys, pieces) if key not in held})
-                held.update(keys)
-                columns[name] = {**entry, "chunks": keys}
-        self.store.put_header(replace(header, columns=columns))
+    def ids(self, numbers: Numbers) -> list[str]:
+        return self[stories.ID].get(numbers)
 
+    def stories(self, numbers: Numbers) -> list[Story]:
+        """The stories with these numbers, in the same order."""
+        return list(map(stories.from_row, self[stories.RECORD].get(numbers)))
 
-def _flatten(name: str, value: Any) -> Iterator[tuple[str, dict[str, Any], memoryview]]:
-    """Each column's name, description and bytes."""
-    if is_dataclass(value):
-        for field in fields(value):
-            yield from _flatten(f"{name}.{field.name}", getattr(value, field.name))
-    elif isinstance(value, np.ndarray):
-        content = np.ascontiguousarray(value).reshape(-1).view(np.uint8)
-        yield name, {"type": value.dtype.str, "shape": list(value.shape)}, content.data
-    elif isinstance(value, list | int):
-        yield name, {"type": "json"}, memoryview(json.dumps(value, separators=(",", ":")).encode())
-    else:
-        yield name, {"type": "sparse", "shape": [int(size) for size in value.shape]}, memoryview(b"")
-        for part in _SPARSE_PARTS:
-            yield from _flatten(f"{name}.{part}", getattr(value, part))
+    def stories_by_id(self, ids: Iterable[str]) -> dict[str, Story]:
+        """Those that exist."""
+        numbers = self.numbers_of(ids)
+        return {story.id: story for story in self.stories(numbers[numbers >= 0])}
 
+    def stories_at(self, urls: Iterable[str]) -> list[Story]:
+        """Every story with exactly one of these URLs, by id."""
+        _, numbers = self[stories.BY_URL].find(hashes(set(urls)))
+        return sorted(self.stories(numbers), key=lambda story: story.id)
 
-def _lazy(kind: type[Columns], load: Callable[[str], Any]) -> Columns:
-    """An instance of a dataclass whose fields are loaded on first use."""
+    def in_order(self, numbers: Numbers, most: int | None = None) -> np.ndarray:
+        """Distinct stories in story order: by time, then id, with undated ones last. Or only the first `most`."""
+        numbers = np.asarray(numbers, np.int64)
+        times = np.nan_to_num(self[stories.TIME][numbers], nan=np.inf)
+        order = np.argsort(times)
+        if most and most < len(order):
+            order = order[times[order] <= times[order[most - 1]]]
+        numbers, times = numbers[order], times[order]
+        same = times[1:] == times[:-1]
+        if same.any():  # ids are read only where they decide
+            tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+            keys = list(zip(times[tied].tolist(), self.ids(numbers[tied])))
+            numbers[tied] = numbers[tied[sorted(range(len(keys)), key=keys.__getitem__)]]
+        return numbers[:most]
 
-    def missing(self: object, name: str) -> Any:
-        if name not in kind.__annotations__:
-            raise AttributeError(name)
-        setattr(self, name, load(name))
-        return getattr(self, name)
+    def window(self, numbers: Numbers, tokens: bool = False) -> "Window":
+        """These stories and the originals of any copies among them, as the algorithms take them.
 
-    return object.__new__(type(kind.__name__, (kind,), {"__getattr__": missing}))
+        Its terms are those of the stories' counts. With `tokens` they are all that the stories have, which pending
+        stories need, and so does any use of `Corpus.tokens` or `forms`.
+        """
+        from storygraph.store.window import Window
+
+        numbers = np.asarray(numbers, np.int64)
+        originals = self[stories.COPY_OF][numbers]
+        return Window(self, self.in_order(np.union1d(numbers, originals[originals >= 0])), tokens)

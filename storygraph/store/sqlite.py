@@ -1,31 +1,27 @@
 """The embedded store: one SQLite file, in write-ahead mode so that readers work during a write."""
 
 import json
+import logging
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from storygraph.errors import StoreBusy, StoreError
-from storygraph.model.header import FORMAT, Header, require_known_format
-from storygraph.model.story import Story
-from storygraph.store.protocol import SavedChain
+from storygraph.errors import StoreBusy, StoreError, StoreReadOnly
+from storygraph.model.header import FORMAT, require_known_format
+
+if TYPE_CHECKING:
+    from storygraph.store.format1 import Format1
+    from storygraph.store.snapshot import Snapshot
 
 APPLICATION_ID = int.from_bytes(b"StGr")
 SCHEMA = (
-    """CREATE TABLE story (
-        id TEXT PRIMARY KEY, title TEXT NOT NULL, text TEXT NOT NULL, published TEXT, day_only INTEGER NOT NULL,
-        source TEXT, url TEXT, meta TEXT, ingest INTEGER NOT NULL)""",
-    "CREATE INDEX story_url ON story (url) WHERE url IS NOT NULL",
-    "CREATE TABLE chunk (key TEXT PRIMARY KEY, bytes BLOB NOT NULL)",
-    "CREATE TABLE chain (id TEXT PRIMARY KEY, json TEXT NOT NULL)",
-    "CREATE TABLE header (only INTEGER PRIMARY KEY CHECK (only = 1), json TEXT NOT NULL)",
+    "CREATE TABLE page (key TEXT PRIMARY KEY, bytes BLOB NOT NULL)",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
 )
+FORMAT_1_TABLES = ("story", "chunk", "chain", "header")
 LISTED = "(SELECT value FROM json_each(?))"
 READ_WAIT = 30  # seconds; a reader waits only while another process opens, recovers or closes the file
 
@@ -33,11 +29,13 @@ READ_WAIT = 30  # seconds; a reader waits only while another process opens, reco
 class SqliteStore:
     """The file is created by the first write: looking at a store that is not there leaves nothing behind."""
 
+    shows_graph = False
+
     def __init__(self, path: Path) -> None:
         self.path, self.address = path, str(path)
         self._connection: sqlite3.Connection | None = None
-        self._has_tables = False
-        self._inside = False
+        self._format = 0  # as the present transaction found it; 0 for a blank store
+        self._has_pages = self._is_frozen = False
 
     def close(self) -> None:
         if self._connection:
@@ -46,7 +44,7 @@ class SqliteStore:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        if self._inside or not (self._connection or self.path.exists()):
+        if not (self._connection or self.path.exists()):
             yield
             return
         with self._transaction("BEGIN", READ_WAIT):
@@ -56,90 +54,95 @@ class SqliteStore:
     def writing(self, wait: float = 30) -> Iterator[None]:
         with self._transaction("BEGIN", wait):
             pass  # refuses a file that is not ours before anything is changed in it
+        if _is_read_only(self.path.resolve()):
+            raise StoreReadOnly(f"{self.address} is read-only. Check that you may write to the file and its folder.")
         with self._explained():
             self._run("PRAGMA page_size = 16384")
             self._run("PRAGMA journal_mode = WAL")
+            self._run("PRAGMA secure_delete = ON")  # or a replaced page would keep a text that is removed later
         with self._transaction("BEGIN IMMEDIATE", wait):
-            for statement in () if self._has_tables else SCHEMA:
+            for statement in () if self._has_pages else SCHEMA:
                 self._run(statement)
-            self._has_tables = True
+            self._has_pages = True
             yield
 
-    def header(self) -> Header:
-        rows = self._select("SELECT json FROM header")
-        return Header.from_json(rows[0][0]) if rows else Header()
+    def get(self, keys: Sequence[str]) -> dict[str, bytes]:
+        return dict(self._among("page", "key, bytes", "key", keys)) if self._has_pages else {}
 
-    def put_header(self, header: Header) -> None:
-        self._run("REPLACE INTO header VALUES (1, ?)", header.to_json())
-        self._run(f"DELETE FROM chunk WHERE key NOT IN {LISTED}", json.dumps(list(header.chunk_keys())))
+    def put(self, pages: Mapping[str, bytes | None]) -> None:
+        database = self._database()
+        database.executemany("DELETE FROM page WHERE key = ?", [(key,) for key in pages if pages[key] is None])
+        database.executemany("REPLACE INTO page VALUES (?, ?)", [row for row in pages.items() if row[1] is not None])
 
-    def chunks(self, keys: Sequence[str]) -> list[bytes]:
-        found = dict(self._select(f"SELECT key, bytes FROM chunk WHERE key IN {LISTED}", json.dumps(keys)))
-        if len(found) < len(set(keys)):
-            raise StoreError(f"{self.address} is damaged: part of it is missing. Restore it, or ingest into a new one.")
-        return [found[key] for key in keys]
+    def commit(self, snapshot: "Snapshot") -> None:
+        for table in FORMAT_1_TABLES if self._format == 1 else ():
+            self._run(f"DROP TABLE {table}")
+        if self._format != FORMAT:
+            self._run(f"PRAGMA user_version = {FORMAT}")
+        self._run("COMMIT")
+        # The log keeps older copies of pages for as long as any process has the file open.
+        if snapshot.erases and self._run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            logging.getLogger("storygraph").warning(
+                f"Another process is in the middle of reading, so {self.address}-wal holds the text until it closes."
+            )
 
-    def put_chunks(self, chunks: Mapping[str, bytes]) -> None:
-        self._database().executemany("INSERT OR IGNORE INTO chunk VALUES (?, ?)", chunks.items())
+    def is_blank(self) -> bool:
+        return self._format < FORMAT and not self.format_1()
 
-    def stories(self, ids: Iterable[str]) -> dict[str, Story]:
-        rows = self._select(f"SELECT * FROM story WHERE id IN {LISTED}", json.dumps(list(ids)))
-        return {story.id: story for story in map(_story, rows)}
+    def format_1(self) -> "Format1 | None":
+        if self._format != 1 or not (header := self._run("SELECT json FROM header")):
+            return None
+        from storygraph.store.format1 import Format1
 
-    def stories_at(self, urls: Iterable[str]) -> dict[str, Story]:
-        rows = self._select(f"SELECT * FROM story WHERE url IN {LISTED} ORDER BY id DESC", json.dumps(list(urls)))
-        return {str(story.url): story for story in map(_story, rows)}
+        return Format1(
+            self.address,
+            json.loads(header[0][0]),
+            [json.loads(text) for (text,) in self._run("SELECT json FROM chain ORDER BY rowid")],
+            lambda keys: dict(self._among("chunk", "key, bytes", "key", keys)),
+            lambda ids: self._among("story", "*", "id", ids),
+        )
 
-    def put_stories(self, stories: Sequence[Story]) -> None:
-        self._database().executemany("REPLACE INTO story VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_row, stories))
-
-    def delete_stories(self, ids: Sequence[str]) -> None:
-        self._run("PRAGMA secure_delete = ON")  # a removed text must not linger in the file's free pages
-        self._run(f"DELETE FROM story WHERE id IN {LISTED}", json.dumps(ids))
-
-    def chains(self) -> list[SavedChain]:
-        return [json.loads(text) for (text,) in self._select("SELECT json FROM chain ORDER BY rowid")]
-
-    def put_chain(self, chain: SavedChain) -> None:
-        self._run("REPLACE INTO chain VALUES (?, ?)", chain["id"], json.dumps(chain))
-
-    def delete_chains(self, ids: Sequence[str]) -> None:
-        self._run(f"DELETE FROM chain WHERE id IN {LISTED}", json.dumps(ids))
+    def _among(self, table: str, columns: str, key: str, wanted: Sequence[str]) -> list[Any]:
+        return self._run(f"SELECT {columns} FROM {table} WHERE {key} IN {LISTED}", json.dumps(list(wanted)))
 
     def _database(self) -> sqlite3.Connection:
         if not self._connection:
             path = self.path.resolve()
-            # Readers of a write-ahead file make a log beside it. In a read-only folder they have to do without.
-            archived = path.is_file() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-            address = path.as_uri() + "?immutable=1" * archived
+            # A reader of a write-ahead file makes a log and its index beside it, with the file's own permissions.
+            # It cannot in a read-only folder, and a read-only index would block later writes, so it does without.
+            self._is_frozen = _is_read_only(path) and not Path(f"{path}-wal").exists()
+            address = "file://" + path.as_uri().removeprefix("file:").replace(
+                "///", "/", 1
+            )  # SQLite takes no host name
             # Workspaces take turns with a lock, so the connection may move between threads.
-            self._connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                address + "?immutable=1" * self._is_frozen, uri=True, isolation_level=None, check_same_thread=False
+            )
         return self._connection
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         return self._database().execute(statement, values).fetchall()
 
-    def _select(self, statement: str, *values: object) -> list[Any]:
-        with self.reading():
-            return self._run(statement, *values) if self._has_tables else []
-
     @contextmanager
     def _transaction(self, begin: str, wait: float) -> Iterator[None]:
-        with self._explained(), self._database():  # commits, or rolls back on any exception
-            self._run(f"PRAGMA busy_timeout = {int(wait * 1000)}")
-            self._run(begin)
-            self._inside = True
+        with self._explained():
             try:
+                self._run(f"PRAGMA busy_timeout = {int(wait * 1000)}")
+                self._run(begin)
                 self._recognise()
                 yield
             finally:
-                self._inside = False
+                if self._connection:
+                    self._connection.rollback()
+                if self._is_frozen:  # it would not notice the file's owner writing to it
+                    self.close()
 
     def _recognise(self) -> None:
-        self._has_tables = bool(self._run("SELECT 1 FROM sqlite_schema LIMIT 1"))
-        if self._has_tables and self._run("PRAGMA application_id") != [(APPLICATION_ID,)]:
+        tables = {name for (name,) in self._run("SELECT name FROM sqlite_schema")}
+        if tables and self._run("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise self._not_a_store()
-        require_known_format(self._run("PRAGMA user_version")[0][0])
+        self._has_pages, self._format = "page" in tables, self._run("PRAGMA user_version")[0][0] if tables else 0
+        require_known_format(self._format)
 
     def _not_a_store(self) -> StoreError:
         return StoreError(f"{self.address} is not a storygraph store, and was left as it is. Name another with --db.")
@@ -149,25 +152,22 @@ class SqliteStore:
         try:
             yield
         except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # without the extended part
             if code == sqlite3.SQLITE_NOTADB:
                 raise self._not_a_store() from error
             if code == sqlite3.SQLITE_BUSY:
                 raise StoreBusy(f"Another process is writing to {self.address}. Try again when it is done.") from error
+            on_network = "A store has to be on a local disk, not in a network folder."
             remedy = {
-                sqlite3.SQLITE_CANTOPEN: "Check that it is a file, in a folder that exists and that you may write to.",
-                sqlite3.SQLITE_READONLY: "Check that you may write to the file and its folder.",
-                sqlite3.SQLITE_CORRUPT: "Restore it from a backup, or ingest into a new store.",
-            }.get(code, "Earlier work is safe. Check that the disk has room, then try again.")
-            raise StoreError(f"Cannot use {self.address}: {error}. {remedy}") from error
+                sqlite3.SQLITE_CANTOPEN: f"Check that it is a file, in a folder that you may write to. {on_network}",
+                sqlite3.SQLITE_READONLY: "Check that you may write to it, its folder and any -wal or -shm beside it.",
+                sqlite3.SQLITE_FULL: "Earlier work is safe. Make room on the disk, then try again.",
+                sqlite3.SQLITE_IOERR: f"Earlier work is safe. Check that the disk has room. {on_network}",
+                sqlite3.SQLITE_PROTOCOL: on_network,
+            }.get(code, "It may be damaged. Restore it from a backup, or ingest into a new store.")
+            kind = StoreReadOnly if code == sqlite3.SQLITE_READONLY else StoreError
+            raise kind(f"Cannot use {self.address}: {error}. {remedy}") from error
 
 
-def _row(story: Story) -> tuple[object, ...]:
-    published, meta = story.published and story.published.isoformat(), json.dumps(story.meta) if story.meta else None
-    return story.id, story.title, story.text, published, story.day_only, story.source, story.url, meta, story.ingest
-
-
-def _story(row: Sequence[Any]) -> Story:
-    story_id, title, text, published, day_only, source, url, meta, ingest = row
-    published, meta = published and datetime.fromisoformat(published), json.loads(meta) if meta else {}
-    return Story(story_id, title, text, published, bool(day_only), source, url, meta, ingest)
+def _is_read_only(path: Path) -> bool:
+    return path.is_file() and not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK))

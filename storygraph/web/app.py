@@ -6,7 +6,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from storygraph.errors import NotFound, NotReady, StoreError, StorygraphError
 from storygraph.web.pages import Pages
 from storygraph.web.rendering import render
-from storygraph.workspace import Workspace
+from storygraph.workspace.facade import Workspace
 
 HEADERS = {
     "Content-Security-Policy": (

@@ -14,7 +14,7 @@ from storygraph.model.chain import Chain
 from storygraph.model.describe import moment
 from storygraph.model.views import StoryView
 from storygraph.web import charts
-from storygraph.workspace import Workspace
+from storygraph.workspace.facade import Workspace
 from storygraph.workspace.looking import EventOrder
 
 Values = dict[str, Any]

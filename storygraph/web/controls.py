@@ -8,7 +8,7 @@ import numpy as np
 from storygraph.model.chain import LONGEST_CHAIN, Chain
 from storygraph.web.axis import DAY
 from storygraph.web.rendering import href
-from storygraph.workspace import Workspace
+from storygraph.workspace.facade import Workspace
 
 ALTERNATIVES = 3
 

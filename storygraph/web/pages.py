@@ -12,7 +12,7 @@ from storygraph.model.chain import Chain, NoChain
 from storygraph.web import content, reports
 from storygraph.web.controls import Controls
 from storygraph.web.rendering import href, render, when
-from storygraph.workspace import Workspace
+from storygraph.workspace.facade import Workspace
 
 ENDS = ("from", "to")
 

@@ -13,9 +13,9 @@ from storygraph.errors import NotFound
 from storygraph.model.chain import Chain
 from storygraph.web import content
 from storygraph.web.rendering import render
-from storygraph.workspace import Workspace
+from storygraph.workspace.facade import Workspace
 from storygraph.workspace.files import replacing
-from storygraph.workspace.session import event_number
+from storygraph.workspace.naming import event_number
 
 MOST_STORIES = 500  # in an event's report
 

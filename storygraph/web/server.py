@@ -8,7 +8,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from storygraph.errors import StorygraphError, UsageError
-from storygraph.workspace import Workspace
+from storygraph.workspace.facade import Workspace
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from storygraph.errors import NotFound, StoreError, UsageError
-from storygraph.model.corpus import MARKS, Corpus
+from storygraph.store.chains import saved_chain
+from storygraph.store.described import shown_words
+from storygraph.store.graph.nodes import LABELS
 from storygraph.store.neo4j import browser as neo4j_browser
-from storygraph.workspace.graphing import Graphing
+from storygraph.store.snapshot import Snapshot
+from storygraph.workspace.naming import locate
+from storygraph.workspace.searching import query_terms
 
 IDS = {"event": r"E\d+", "chain": r"K[0-9a-f]{10}", "concept": r"C[0-9a-f]{14}", "topic": r"T\d+"}
 
@@ -19,64 +21,56 @@ class BrowserView:
     url: str
 
 
-class Browsing(Graphing):
-    def browse(self, name: str | None = None, *, query: str | None = None, browser: str | None = None) -> BrowserView:
-        """The view of an event, a chain, a concept, a topic or a story; the latest events by default.
+def browse(
+    snapshot: Snapshot, name: str | None = None, *, query: str | None = None, browser: str | None = None
+) -> BrowserView:
+    """The view of an event, a chain, a concept, a topic or a story; the latest events by default.
 
-        `query` picks another of the shipped queries, or "style" for the command that sets colours and captions.
-        """
-        address, known = self.store.address, [*neo4j_browser.catalogue(), "style"]
-        if "://" not in address:
-            raise StoreError(
-                f"The Neo4j Browser needs a Neo4j store, and {address} is an embedded one. Look at it with "
-                "`storygraph serve`, or move it with `storygraph copy bolt://localhost:7687`."
-            )
-        query = query or (self._kind(name) if name else "latest-events")
-        if query not in known:
-            raise UsageError(f"There is no query {query!r}. Choose from {', '.join(known)}.")
-        if query == "style":
-            text = neo4j_browser.style_command()
-        else:
-            kind = neo4j_browser.parameter(query)
-            if bool(kind) != bool(name):
-                raise UsageError(f"Name the {kind} to show." if kind else f"The query {query} takes no name.")
-            with self.reading() as snapshot:
-                _ = snapshot.corpus if query in ("story", "copies") else snapshot.analysis  # or says what to run first
-                text = neo4j_browser.filled(query, self._checked(kind, name) if kind and name else "")
-        return BrowserView(text, neo4j_browser.link(address, text, browser))
-
-    def _kind(self, name: str) -> str:
-        if self.store.stories([name]):
-            return "story"
-        return next((kind for kind, pattern in IDS.items() if re.fullmatch(pattern, name, re.IGNORECASE)), "story")
-
-    def _checked(self, kind: str, name: str) -> str:
-        """The id as the graph spells it."""
-        from storygraph.model import describe
-
-        with self.reading() as snapshot:
-            corpus = snapshot.corpus
-            match kind:
-                case "story":
-                    return corpus.ids[self.locate(name)]
-                case "chain":
-                    return self.saved_chain(name)["id"]
-                case "word":
-                    return _as_shown(corpus, name)
-                case "event":
-                    ids = [describe.event_id(number) for number in np.unique(snapshot.analysis.event) if number]
-                case "topic":
-                    ids = list(map(describe.topic_id, range(snapshot.analysis.story_topics.shape[1])))
-                case _:
-                    ids = describe.concept_ids(corpus, snapshot.analysis, np.arange(snapshot.header.totals.concepts))
-        if name.capitalize() not in ids:
-            raise NotFound(f"There is no {kind} {name}. List them with `storygraph {kind}s`.")
-        return name.capitalize()
+    `query` picks another of the shipped queries, or "style" for the command that sets colours and captions.
+    """
+    address, known = snapshot.store.address, [*neo4j_browser.catalogue(), "style"]
+    if "://" not in address:
+        raise StoreError(
+            f"The Neo4j Browser needs a Neo4j store, and {address} is an embedded one. Look at it with "
+            "`storygraph serve`, or move it with `storygraph copy bolt://localhost:7687`."
+        )
+    query = query or (_kind(snapshot, name) if name else "latest-events")
+    if query not in known:
+        raise UsageError(f"There is no query {query!r}. Choose from {', '.join(known)}.")
+    if query == "style":
+        text = neo4j_browser.style_command()
+    else:
+        kind = neo4j_browser.parameter(query)
+        if bool(kind) != bool(name):
+            raise UsageError(f"Name the {kind} to show." if kind else f"The query {query} takes no name.")
+        snapshot.require_stories() if query in ("story", "copies") else snapshot.require_analysis()
+        text = neo4j_browser.filled(query, _checked(snapshot, kind, name) if kind and name else "")
+    return BrowserView(text, neo4j_browser.link(address, text, browser))
 
 
-def _as_shown(corpus: Corpus, word: str) -> str:
+def _kind(snapshot: Snapshot, name: str) -> str:
+    if snapshot.stories_by_id([name]):
+        return "story"
+    return next((kind for kind, pattern in IDS.items() if re.fullmatch(pattern, name, re.IGNORECASE)), "story")
+
+
+def _checked(snapshot: Snapshot, kind: str, name: str) -> str:
+    """The id as the graph spells it."""
+    if kind == "story":
+        return snapshot.ids([locate(snapshot, name)])[0]
+    if kind == "chain":
+        return saved_chain(snapshot, name)["id"]
+    if kind == "word":
+        return _as_shown(snapshot, name)
+    (label,) = (label for label in LABELS if label.name.lower() == kind)
+    if name.capitalize() not in label.ids(snapshot, label.present(snapshot)):
+        raise NotFound(f"There is no {kind} {name}. List them with `storygraph {kind}s`.")
+    return name.capitalize()
+
+
+def _as_shown(snapshot: Snapshot, word: str) -> str:
     """The form that a word's node goes by, such as "earthquake" for "Earthquakes"."""
-    for form, term in zip(corpus.forms[MARKS:], corpus.form_terms[MARKS:]):
-        if form.casefold() == word.casefold():
-            return corpus.words[term]
-    raise NotFound(f"No story has the word {word!r}, or it is too common to be kept. Try another.")
+    shown = shown_words(snapshot, query_terms(snapshot, word))
+    if len(shown) != 1 or not shown[0]:
+        raise NotFound(f"No story has the word {word!r}, or it is too common to be kept. Try another.")
+    return shown[0]

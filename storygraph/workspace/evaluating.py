@@ -8,68 +8,71 @@ from typing import Any
 import numpy as np
 
 from storygraph.errors import InputError, NotFound, NotReady
-from storygraph.events.evaluation import Evaluation, evaluate
+from storygraph.events import evaluation
+from storygraph.events.evaluation import Evaluation
 from storygraph.model.progress import Progress, silent
 from storygraph.model.settings import Scheme, Settings
-from storygraph.workspace.session import Session, log
+from storygraph.store.layout.events import EVENT, FIRST, NOVELTY
+from storygraph.store.snapshot import Snapshot
+from storygraph.workspace.session import log
 
 BATCH = 5000  # stories held in memory at once
 COLUMNS_SHOWN = 12
 
 
-class Evaluating(Session):
-    def evaluate(
-        self, labels: str = "event", schemes: Iterable[Scheme] = (), progress: Progress = silent
-    ) -> list[Evaluation]:
-        """Score the store's analysis, then each other scheme, against the ingested column named `labels`.
+def evaluate(
+    snapshot: Snapshot, labels: str = "event", schemes: Iterable[Scheme] = (), progress: Progress = silent
+) -> list[Evaluation]:
+    """Score the store's analysis, then each other scheme, against the ingested column named `labels`.
 
-        Stories with the same label are one event, and those without one are left out. The other schemes run in
-        memory, with their default thresholds and the store's other settings.
-        """
-        from storygraph.events.detection import analyse, threshold
-        from storygraph.model.analysis import PENDING
+    Stories with the same label are one event, and those without one are left out. The other schemes run in
+    memory, with their default thresholds and the store's other settings.
+    """
+    snapshot.require_analysis()
+    numbers = snapshot.in_order(snapshot.all_stories())
+    own = snapshot.header.settings or Settings()
+    others = [replace(own, scheme=name, threshold=None) for name in dict.fromkeys(schemes) if name != own.scheme]
+    label = _labels(snapshot, numbers, labels, progress)
+    labelled, label = numbers[label >= 0], label[label >= 0]
+    if pending := np.count_nonzero(snapshot[EVENT][labelled] == 0):
+        raise NotReady(f"{pending:,} of the labelled stories are not analysed yet. Run `storygraph detect`.")
+    if len(labelled) < len(numbers):
+        log.info(f"Scoring the {len(labelled):,} of {len(numbers):,} stories that have a label in {labels!r}.")
 
-        with self.reading() as snapshot:
-            corpus, stored = snapshot.corpus, snapshot.analysis
-            own = snapshot.header.settings or Settings()
-            others = [
-                replace(own, scheme=name, threshold=None) for name in dict.fromkeys(schemes) if name != own.scheme
-            ]
-            label = self._labels(labels, progress)
-            rows = np.flatnonzero(label >= 0)
-            if pending := np.count_nonzero(stored.event[rows] == PENDING):
-                raise NotReady(f"{pending:,} of the labelled stories are not analysed yet. Run `storygraph detect`.")
-            if len(rows) < len(corpus):
-                log.info(f"Scoring the {len(rows):,} of {len(corpus):,} stories that have a label in {labels!r}.")
+    def score(settings: Settings) -> Evaluation:
+        from storygraph.events.detection import threshold
+        from storygraph.workspace.detecting import analyse
 
-            def score(settings: Settings) -> Evaluation:
-                progress(f"Scoring {settings.scheme}", 0, None)
-                found = stored if settings is own else analyse(corpus, settings)
-                columns = found.novelty[rows], found.first[rows], found.event[rows], label[rows]
-                return evaluate(settings.scheme, threshold(settings), *columns)
+        progress(f"Scoring {settings.scheme}", 0, None)
+        found = snapshot if settings is own else snapshot.scratch()
+        if found is not snapshot:
+            analyse(found, settings, rebuild=True)
+        event = found[EVENT][labelled]
+        columns = found[NOVELTY][labelled], found[FIRST][event] == labelled, event, label
+        return evaluation.evaluate(settings.scheme, threshold(settings), *columns)
 
-            return [score(settings) for settings in (own, *others)]
+    return [score(settings) for settings in (own, *others)]
 
-    def _labels(self, column: str, progress: Progress) -> np.ndarray:
-        """A number for each story's label, or -1."""
-        with self.reading() as snapshot:
-            label = np.full(len(snapshot.corpus), -1)
-        numbers: dict[str, int] = {}
-        columns: set[str] = set()
-        for start in range(0, len(label), BATCH):
-            progress("Reading labels", start, len(label))
-            for row, story in enumerate(self.stories_in(range(start, min(start + BATCH, len(label)))), start):
-                columns.update(name for name in story.meta if not name.startswith("_"))
-                if text := _label_text(story.meta.get(column), column, story.id):
-                    label[row] = numbers.setdefault(text, len(numbers))
-        if not numbers:
-            raise NotFound(f"No story has a label in the column {column!r}. {_advice(column, columns - {column})}")
-        if len(numbers) == np.count_nonzero(label >= 0):
-            raise InputError(
-                f"No two stories share a label in the column {column!r}, so there is nothing to score. "
-                "Give the stories of one event the same label."
-            )
-        return label
+
+def _labels(snapshot: Snapshot, stories: np.ndarray, column: str, progress: Progress) -> np.ndarray:
+    """A number for each story's label, or -1."""
+    label = np.full(len(stories), -1)
+    numbers: dict[str, int] = {}
+    columns: set[str] = set()
+    for start in range(0, len(label), BATCH):
+        progress("Reading labels", start, len(label))
+        for row, story in enumerate(snapshot.stories(stories[start : start + BATCH]), start):
+            columns.update(name for name in story.meta if not name.startswith("_"))
+            if text := _label_text(story.meta.get(column), column, story.id):
+                label[row] = numbers.setdefault(text, len(numbers))
+    if not numbers:
+        raise NotFound(f"No story has a label in the column {column!r}. {_advice(column, columns - {column})}")
+    if len(numbers) == np.count_nonzero(label >= 0):
+        raise InputError(
+            f"No two stories share a label in the column {column!r}, so there is nothing to score. "
+            "Give the stories of one event the same label."
+        )
+    return label
 
 
 def _label_text(value: Any, column: str, story_id: str) -> str:

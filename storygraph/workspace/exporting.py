@@ -12,11 +12,16 @@ import numpy as np
 
 from storygraph.errors import UsageError
 from storygraph.model.views import StoryView
-from storygraph.workspace.connecting import Connecting
+from storygraph.store import described
+from storygraph.store.chains import saved_chain
+from storygraph.store.layout.events import EVENT
+from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.export_formats import Record, write_csv, write_graphml, write_jsonl
 from storygraph.workspace.files import replacing
-from storygraph.workspace.graphing import Graphing
-from storygraph.workspace.looking import Looking
+from storygraph.workspace.graphing import view
+from storygraph.workspace.looking import event_numbers, story_numbers
+from storygraph.workspace.searching import matches
+from storygraph.workspace.views import views
 
 Contents = Literal["stories", "events", "graph"]
 Format = Literal["csv", "jsonl", "graphml"]
@@ -26,69 +31,67 @@ ENDINGS: dict[str, Format] = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "json
 EVENTS_AT_ONCE = 5000
 
 
-class Exporting(Connecting, Looking, Graphing):
-    def export(
-        self,
-        output: Output,
-        what: Contents | None = None,
-        *,
-        format: Format | None = None,
-        event: str | None = None,
-        chain: str | None = None,
-        words: str = "",
-        since: date | None = None,
-        until: date | None = None,
-        labels: Iterable[str] | None = None,
-    ) -> int:
-        """Write to a file or a binary stream, and return how many stories, events or nodes were written.
+def export(
+    snapshot: Snapshot,
+    output: Output,
+    what: Contents | None = None,
+    *,
+    format: Format | None = None,
+    event: str | None = None,
+    chain: str | None = None,
+    words: str = "",
+    since: date | None = None,
+    until: date | None = None,
+    labels: Iterable[str] | None = None,
+) -> int:
+    """Write to a file or a binary stream, and return how many stories, events or nodes were written.
 
-        The format follows from the file's ending. GraphML holds the graph, and the others hold stories unless `what`
-        is "events". The filters choose stories, and each narrows the others; events and the graph are those of the
-        chosen stories. `labels`, such as ["Story", "Event"], keeps only those kinds of node in the graph.
-        """
-        what, format = settled(what, format, output)
-        if labels is not None and what != "graph":
-            raise UsageError("--labels chooses kinds of node, so it goes only with the graph.")
-        with self.reading() as snapshot:
-            rows = self._chosen(event, chain, words, since, until)
-            opened = (
-                replacing(output, snapshot.header) if isinstance(output, str | os.PathLike) else nullcontext(output)
-            )
-            with opened as stream:
-                if what == "graph":
-                    is_whole = not (event or chain or words or since or until)
-                    ids = None if is_whole else [snapshot.corpus.ids[row] for row in rows.tolist()]
-                    graph = self.view(stories=ids, labels=labels)
-                    write_graphml(stream, graph)
-                    return len(graph)
-                if what == "events":
-                    numbers = self.event_numbers(sort="oldest")
-                    chosen = numbers[np.isin(numbers, snapshot.analysis.event[rows])]
-                    records = self._event_records(chosen)
-                else:
-                    chosen, records = rows, (view.as_json() for view in self.views(rows))
-                if format == "jsonl":
-                    write_jsonl(stream, records)
-                else:
-                    table = _event_table(records) if what == "events" else _story_table(records, self.views(rows))
-                    write_csv(stream, *table, for_excel=stream is not output)
-                return len(chosen)
+    The format follows from the file's ending. GraphML holds the graph, and the others hold stories unless `what`
+    is "events". The filters choose stories, and each narrows the others; events and the graph are those of the
+    chosen stories. `labels`, such as ["Story", "Event"], keeps only those kinds of node in the graph.
+    """
+    what, format = settled(what, format, output)
+    if labels is not None and what != "graph":
+        raise UsageError("--labels chooses kinds of node, so it goes only with the graph.")
+    taken = _chosen(snapshot, event, chain, words, since, until)
+    opened = replacing(output, snapshot.header) if isinstance(output, str | os.PathLike) else nullcontext(output)
+    with opened as stream:
+        if what == "graph":
+            is_whole = not (event or chain or words or since or until)
+            graph = view(snapshot, None if is_whole else taken, labels)
+            write_graphml(stream, graph)
+            return len(graph)
+        if what == "events":
+            numbers = event_numbers(snapshot, sort="oldest")
+            chosen = numbers[np.isin(numbers, snapshot[EVENT][taken])]
+            records = _event_records(snapshot, chosen)
+        else:
+            chosen, records = taken, (story.as_json() for story in views(snapshot, taken))
+        if format == "jsonl":
+            write_jsonl(stream, records)
+        else:
+            table = _event_table(records) if what == "events" else _story_table(records, views(snapshot, taken))
+            write_csv(stream, *table, for_excel=stream is not output)
+        return len(chosen)
 
-    def _chosen(
-        self, event: str | None, chain: str | None, words: str, since: date | None, until: date | None
-    ) -> np.ndarray:
-        with self.reading() as snapshot:
-            rows = self.story_rows(event, since=since, until=until)
-            if chain:
-                rows = np.intersect1d(rows, [snapshot.corpus.row_of[step.id] for step in self.chain(chain).stories])
-            if words.strip():
-                matches = self.matches(words)
-                rows = np.intersect1d(rows, matches.rows[matches.complete])
-            return rows
 
-    def _event_records(self, numbers: np.ndarray) -> Iterator[Record]:
-        for start in range(0, len(numbers), EVENTS_AT_ONCE):
-            yield from map(vars, self.describe_events(numbers[start : start + EVENTS_AT_ONCE]))
+def _chosen(
+    snapshot: Snapshot, event: str | None, chain: str | None, words: str, since: date | None, until: date | None
+) -> np.ndarray:
+    taken = story_numbers(snapshot, event, since=since, until=until)
+    if chain:
+        taken = np.intersect1d(
+            taken, snapshot.numbers_of(step["id"] for step in saved_chain(snapshot, chain)["stories"])
+        )
+    if words.strip():
+        found = matches(snapshot, words)
+        taken = np.intersect1d(taken, found.numbers[found.complete])
+    return snapshot.in_order(taken)
+
+
+def _event_records(snapshot: Snapshot, numbers: np.ndarray) -> Iterator[Record]:
+    for start in range(0, len(numbers), EVENTS_AT_ONCE):
+        yield from map(vars, described.events(snapshot, numbers[start : start + EVENTS_AT_ONCE]))
 
 
 def settled(what: Contents | None, format: Format | None, output: Output) -> tuple[Contents, Format]:

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from storygraph.model.story import Story
 from storygraph.reading.addresses import address_key, spellings, without_tracking
-from storygraph.store.protocol import Store
+from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.versions import dates_agree, merged, oldest_first, related, same_story
 
 _CROWD = 3  # this many unrelated stories at one address show that it is a login or section page
@@ -23,12 +23,12 @@ class Settled:
     disputed: int  # rows whose date contradicts the one that their story keeps
 
 
-def settle(batch: Sequence[Story], store: Store) -> Settled:
+def settle(batch: Sequence[Story], snapshot: Snapshot) -> Settled:
     """Match a batch against itself and the store. The caller writes `added` and `revised`."""
     rows = _claims(batch)
-    stored = store.stories([name for row in rows for name in (row.id, row.spare_id)])
+    stored = snapshot.stories_by_id([name for row in rows for name in (row.id, row.spare_id)])
     urls = [url for key in {row.key for row in rows if row.key} for url in spellings(key)]
-    at_address = sorted(store.stories_at(urls).values(), key=lambda story: story.id) if urls else []
+    at_address = snapshot.stories_at(urls)
     stored.update((story.id, story) for story in at_address)
     id_at = {address_key(story.url): story.id for story in at_address}
 
@@ -36,7 +36,7 @@ def settle(batch: Sequence[Story], store: Store) -> Settled:
     for row in _contested_in_order(rows):
         name = id_at.get(row.key) if row.key else None
         if name is None:
-            name = _place(row, held, stored, store) if row.id in held or row.spare_id in held else row.id
+            name = _place(row, held, stored, snapshot) if row.id in held or row.spare_id in held else row.id
         if name in held:
             held[name] = merged(held[name], row.story)
             disputed += name in stored and not dates_agree(held[name], row.story)
@@ -50,12 +50,12 @@ def settle(batch: Sequence[Story], store: Store) -> Settled:
     return Settled(added, revised, len(batch) - len(added) - len(revised), disputed)
 
 
-def stories_named(names: Sequence[str], store: Store) -> dict[str, Story]:
+def stories_named(names: Sequence[str], snapshot: Snapshot) -> dict[str, Story]:
     """The story that each name stands for, as its id or as any spelling of its URL."""
     keys = {name: key for name in names if (key := address_key(without_tracking(name)))}
-    at_address = store.stories_at([url for key in keys.values() for url in spellings(key)])
-    by_key = {address_key(url): story for url, story in at_address.items()}
-    return {name: by_key[key] for name, key in keys.items() if key in by_key} | store.stories(names)
+    at_address = snapshot.stories_at([url for key in keys.values() for url in spellings(key)])
+    by_key = {address_key(story.url): story for story in reversed(at_address)}
+    return {name: by_key[key] for name, key in keys.items() if key in by_key} | snapshot.stories_by_id(names)
 
 
 @dataclass(slots=True)
@@ -108,13 +108,13 @@ def _contested_in_order(rows: list[_Claim]) -> list[_Claim]:
     return alone + sorted(contested, key=lambda row: oldest_first(row.story))
 
 
-def _place(row: _Claim, held: dict[str, Story], stored: dict[str, Story], store: Store) -> str:
+def _place(row: _Claim, held: dict[str, Story], stored: dict[str, Story], snapshot: Snapshot) -> str:
     """The id under which this story is already held, or else the first that is free."""
     if row.spare_id in held and same_story(held[row.spare_id], row.story):
         return row.spare_id
     for name in _names(row):
         if name not in held and name not in (row.id, row.spare_id):
-            stored.update(found := store.stories([name]))
+            stored.update(found := snapshot.stories_by_id([name]))
             held.update(found)
         if name not in held or same_story(held[name], row.story):
             return name

@@ -11,17 +11,15 @@ from typing import Any
 import numpy as np
 
 from storygraph.errors import InputError, NotFound, UsageError
-from storygraph.model.corpus import Corpus
-from storygraph.model.header import Header, Ingest, Totals
+from storygraph.model.header import Header, Ingest
 from storygraph.model.progress import Progress, silent
 from storygraph.model.story import Story
 from storygraph.reading import ReadOptions, Skipped, read, read_records
-from storygraph.store.snapshot import Snapshot
+from storygraph.store.chains import delete_chains, saved_chains
+from storygraph.store.layout.stories import COPY_OF, INGEST
 from storygraph.text import languages
-from storygraph.text.indexing import Indexer, empty_corpus
-from storygraph.text.tokens import unsplit
-from storygraph.workspace.detecting import analysed_totals, mine_lattice
 from storygraph.workspace.identity import settle, stories_named
+from storygraph.workspace.indexing.stories import drop_stories, put_stories
 from storygraph.workspace.session import Session, log
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
@@ -43,112 +41,91 @@ class Ingested:
         return [skipped for skipped in self.skipped if skipped.error]
 
 
-class Ingesting(Session):
-    def ingest(
-        self,
-        *sources: Source,
-        language: str | None = None,
-        options: ReadOptions | None = None,
-        progress: Progress = silent,
-    ) -> Ingested:
-        """Load files, folders, feed addresses, "-" for standard input, dicts, lists of dicts, or DataFrames.
+def ingest(
+    session: Session,
+    *sources: Source,
+    language: str | None = None,
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+) -> Ingested:
+    """Load files, folders, feed addresses, "-" for standard input, dicts, lists of dicts, or DataFrames.
 
-        What cannot be read is listed in the result, and the rest is kept. If no source can be read at all, that is
-        an InputError.
-        """
-        with self.reading():
-            pass  # a wrong store is refused before a long read, and one in a source folder is seen to be open
-        result = Ingested()
-        stories = _stories(sources, options or ReadOptions(), result)
-        self.add_stories(stories, source_names(sources), result, language, progress)
-        return result
+    What cannot be read is listed in the result, and the rest is kept. If no source can be read at all, that is
+    an InputError.
+    """
+    with session.reading():
+        pass  # a wrong store is refused before a long read, and one in a source folder is seen to be open
+    result = Ingested()
+    stories = _stories(sources, options or ReadOptions(), result)
+    add_stories(session, stories, source_names(sources), result, language, progress)
+    return result
 
-    def add_stories(
-        self,
-        stories: Iterator[Story],
-        names: list[str],
-        result: Ingested,
-        language: str | None = None,
-        progress: Progress = silent,
-    ) -> None:
-        """Store stories in one write and count them in `result`. If that has a number, they join that ingest."""
-        batches = _batches(stories)
-        batch = next(batches, [])  # before the store is locked, or a file made for it
-        with self.writing() as snapshot:
-            header = in_language(snapshot.header, language)
-            number = result.number or max((ingest.number for ingest in header.ingests), default=0) + 1
-            indexer: Indexer | None = None
-            disputed = 0
-            while batch:
-                for story in batch:
-                    story.ingest = number
-                settled = settle(batch, self.store)
-                if changed := [*settled.added, *settled.revised]:
-                    indexer = indexer or _indexer(snapshot, header)
-                    self.store.put_stories(changed)
-                    indexer.put(changed)
-                result.added += len(settled.added)
-                result.revised += len(settled.revised)
-                result.known += settled.known
-                disputed += settled.disputed
-                progress("Reading stories", result.added + result.revised + result.known, None)
-                batch = next(batches, [])
-            if disputed:
-                log.warning(
-                    f"Rows that give a stored story another date: {disputed:,}. The more precise date was kept, or "
-                    "else the earlier. To correct a date, `storygraph remove` the story and ingest it again."
-                )
-            if indexer:
-                corpus = indexer.finish()
-                added = corpus.ingests == number
-                result.copies = int(np.count_nonzero(corpus.copy_of[added] >= 0))
-                if result.added:
-                    result.number = number
-                    record = Ingest(number, names, datetime.now(UTC).isoformat(timespec="seconds"), int(added.sum()))
-                    others = [ingest for ingest in header.ingests if ingest.number != number]
-                    header = replace(header, ingests=[*others, record])
-                snapshot.save(replace(header, totals=_totals(snapshot, corpus)), corpus=corpus)
-                if count := np.count_nonzero(unsplit(corpus) & added):
-                    log.warning(
-                        f"{count:,} stories are in a script without spaces between words (such as Chinese, Japanese "
-                        "or Thai). They are kept, but storygraph cannot split them into words to find their events."
-                    )
 
-    def remove(self, *names: str, ingest: int | None = None) -> int:
-        """Take out stories by id or URL, or all that one ingest added, and chains through them. Returns how many."""
-        if not names and ingest is None:
-            raise UsageError("Name the stories to remove, or an ingest. `storygraph status` lists the ingests.")
-        with self.reading() as snapshot:
-            _ = snapshot.corpus
-        with self.writing() as snapshot:
-            header, before = snapshot.header, snapshot.corpus
-            found = stories_named(names, self.store)
-            if missing := [name for name in names if name not in found]:
-                raise NotFound(
-                    f"No story has the id or URL {missing[0]!r}, so nothing was removed. "
-                    "Find its id with `storygraph search`."
-                )
-            ids = {story.id for story in found.values()}
-            if ingest is not None:
-                if not len(rows := np.flatnonzero(before.ingests == ingest)):
-                    raise NotFound(f"No story came with ingest {ingest}. `storygraph status` lists the ingests.")
-                ids.update(before.ids[row] for row in rows.tolist())
-            indexer = _indexer(snapshot, header)
-            indexer.drop(ids)
-            corpus = indexer.finish()
-            totals, analysis = _totals(snapshot, corpus), None
-            if snapshot.is_analysed:
-                analysis = snapshot.analysis.aligned(corpus)
-                mine_lattice(corpus, analysis)
-                totals = analysed_totals(totals, analysis)
-            left = Counter(corpus.ingests.tolist())
-            ingests = [replace(record, added=left[record.number]) for record in header.ingests]
-            self.store.delete_chains(
-                [c["id"] for c in self.store.chains() if any(s["id"] in ids for s in c["stories"])]
+def add_stories(
+    session: Session,
+    stories: Iterator[Story],
+    names: list[str],
+    result: Ingested,
+    language: str | None = None,
+    progress: Progress = silent,
+) -> None:
+    """Store stories in one write and count them in `result`. If that has a number, they join that ingest."""
+    batches = _batches(stories)
+    batch = next(batches, [])  # before the store is locked, or a file made for it
+    with session.writing() as snapshot:
+        header = snapshot.header = in_language(snapshot.header, language)
+        number = result.number or max((ingest.number for ingest in header.ingests), default=0) + 1
+        added, disputed = [np.empty(0, np.int32)], 0
+        while batch:
+            for story in batch:
+                story.ingest, story.language = number, header.language
+            settled = settle(batch, snapshot)
+            if changed := [*settled.added, *settled.revised]:
+                added.append(put_stories(snapshot, changed)[: len(settled.added)])
+            result.added += len(settled.added)
+            result.revised += len(settled.revised)
+            result.known += settled.known
+            disputed += settled.disputed
+            progress("Reading stories", result.added + result.revised + result.known, None)
+            batch = next(batches, [])
+        if disputed:
+            log.warning(
+                f"Rows that give a stored story another date: {disputed:,}. The more precise date was kept, or "
+                "else the earlier. To correct a date, `storygraph remove` the story and ingest it again."
             )
-            self.store.delete_stories(sorted(ids))
-            snapshot.save(replace(header, totals=totals, ingests=ingests), corpus=corpus, analysis=analysis)
-        return len(ids)
+        if len(numbers := np.concatenate(added)):
+            result.number = number
+            result.copies += int(np.count_nonzero(snapshot[COPY_OF][numbers] >= 0))
+            before = sum(ingest.added for ingest in header.ingests if ingest.number == number)
+            record = Ingest(number, names, datetime.now(UTC).isoformat(timespec="seconds"), before + len(numbers))
+            others = [ingest for ingest in header.ingests if ingest.number != number]
+            snapshot.header = replace(snapshot.header, ingests=[*others, record])
+
+
+def remove(session: Session, *names: str, ingest: int | None = None) -> int:
+    """Take out stories by id or URL, or all that one ingest added, and chains through them. Returns how many."""
+    if not names and ingest is None:
+        raise UsageError("Name the stories to remove, or an ingest. `storygraph status` lists the ingests.")
+    with session.reading() as snapshot:
+        snapshot.require_stories()
+    with session.writing() as snapshot:
+        found = stories_named(names, snapshot)
+        if missing := [name for name in names if name not in found]:
+            raise NotFound(
+                f"No story has the id or URL {missing[0]!r}, so nothing was removed. "
+                "Find its id with `storygraph search`."
+            )
+        numbers = np.unique(snapshot.numbers_of(story.id for story in found.values()))
+        if ingest is not None:
+            if not (ingest and len(added := np.flatnonzero(snapshot[INGEST].all() == ingest))):
+                raise NotFound(f"No story came with ingest {ingest}. `storygraph status` lists the ingests.")
+            numbers = np.union1d(numbers, added)
+        ids, gone = set(snapshot.ids(numbers)), Counter(snapshot[INGEST][numbers].tolist())
+        delete_chains(snapshot, [c["id"] for c in saved_chains(snapshot) if any(s["id"] in ids for s in c["stories"])])
+        drop_stories(snapshot, numbers)
+        ingests = [replace(record, added=record.added - gone[record.number]) for record in snapshot.header.ingests]
+        snapshot.header = replace(snapshot.header, ingests=ingests)
+    return len(numbers)
 
 
 def _stories(sources: tuple[Source, ...], options: ReadOptions, result: Ingested) -> Iterator[Story]:
@@ -199,23 +176,3 @@ def in_language(header: Header, language: str | None) -> Header:
     if name != header.language and header.totals.stories:
         raise UsageError(f"This store's language is {header.language}. Put {name} stories in another store, with --db.")
     return replace(header, language=name)
-
-
-def _indexer(snapshot: Snapshot, header: Header) -> Indexer:
-    return Indexer(snapshot.corpus if header.totals.stories else empty_corpus(), languages.language(header.language))
-
-
-def _totals(snapshot: Snapshot, corpus: Corpus) -> Totals:
-    """The totals once `corpus` replaces the snapshot's, with the analysis as it stands."""
-    events = np.empty(0, np.int32)
-    if snapshot.is_analysed:
-        events = snapshot.column("analysis.event")[np.isin(snapshot.column("analysis.keys"), corpus.keys)]
-    events = events[events > 0]
-    return replace(
-        snapshot.header.totals,
-        stories=len(corpus),
-        copies=int(np.count_nonzero(corpus.copy_of >= 0)),
-        words=len(corpus.term_keys),
-        events=int(np.count_nonzero(np.bincount(events))),
-        pending=len(corpus) - len(events),
-    )

@@ -1,195 +1,147 @@
-"""Looking at the graph: stories, events, topics, and why a story is new."""
+"""Looking at the graph: stories, events, topics, and why a story is new.
 
-from collections.abc import Iterator
-from datetime import UTC, date, datetime, time
-from typing import TYPE_CHECKING, Any, Literal
+`since` and `until` are days in UTC, both included. `words` keeps what matches every word.
+"""
+
+from datetime import date
+from typing import Literal
 
 import numpy as np
 
 from storygraph.errors import UsageError
-from storygraph.model.views import Explanation, Share, StoryView, event_id
-from storygraph.store import status
+from storygraph.model import describe
+from storygraph.model.describe import Event, Topic
+from storygraph.model.sparse import with_data
+from storygraph.model.views import Explanation, Share, StoryView
+from storygraph.store import described
+from storygraph.store.layout import concepts
+from storygraph.store.layout.events import EVENT, FIRST, MEMBERS, NEAREST, SIZE, START
+from storygraph.store.layout.stories import COPY_OF, INGEST, TIME
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.session import Session
-
-if TYPE_CHECKING:
-    from storygraph.model.describe import Event, Topic
+from storygraph.workspace.naming import known_event, locate
+from storygraph.workspace.searching import matches
+from storygraph.workspace.views import views, within
 
 EventOrder = Literal["size", "newest", "oldest"]
-PAGE = 2000  # stories fetched at a time
 WORDS, SHARES = 12, 5  # how many an explanation gives
 
 
-class Looking(Session):
-    """`since` and `until` are days in UTC, both included. `words` keeps what matches every word."""
-
-    def status(self) -> dict[str, Any]:
-        """What `status --json` prints."""
-        with self.reading():
-            return status(self.store)
-
-    def stories(
-        self,
-        *,
-        event: str | None = None,
-        first: bool = False,
-        since: date | None = None,
-        until: date | None = None,
-        limit: int | None = None,
-        offset: int = 0,
-    ) -> list[StoryView]:
-        """Stories in story order, copies included: all, one event's, or with `first` only each event's first."""
-        with self.reading():
-            return list(self.views(self.story_rows(event, first, since, until)[offset:][:limit]))
-
-    def search(
-        self,
-        words: str,
-        *,
-        since: date | None = None,
-        until: date | None = None,
-        limit: int | None = 20,
-        offset: int = 0,
-    ) -> list[StoryView]:
-        """Stories that hold these words, or failing that most of them, best first."""
-        with self.reading():
-            return list(self.views(self.search_rows(words, since, until)[offset:][:limit]))
-
-    def events(
-        self,
-        words: str = "",
-        *,
-        since: date | None = None,
-        until: date | None = None,
-        min_size: int = 1,
-        sort: EventOrder = "size",
-        limit: int | None = None,
-        offset: int = 0,
-    ) -> list["Event"]:
-        """Events that began between two days, with a story that matches `words`."""
-        with self.reading():
-            return self.describe_events(self.event_numbers(words, since, until, min_size, sort)[offset:][:limit])
-
-    def event(self, name: str) -> "Event":
-        """One event, by an id such as "E12"."""
-        with self.reading():
-            return self.describe_events(np.array([self.known_event(name)]))[0]
-
-    def topics(self) -> list["Topic"]:
-        """The topics that have words, largest first."""
-        from storygraph.model import describe
-
-        with self.reading() as snapshot:
-            topics = describe.topics(snapshot.corpus, snapshot.analysis)
-        return sorted((topic for topic in topics if topic.words), key=lambda topic: -topic.share)
-
-    def explain(self, name: str) -> Explanation:
-        """A story by id, URL or search words, with its nearest earlier story, weights, topics and concepts."""
-        with self.reading() as snapshot:
-            corpus, row = snapshot.corpus, self.locate(name)
-            (story,) = self.views(np.array([row]))
-            copies = [corpus.ids[copy] for copy in np.flatnonzero(corpus.copy_of == row)]
-            return self._explained(snapshot, row, story, copies) if story.event else Explanation(story, copies)
-
-    def story_rows(
-        self, event: str | None = None, first: bool = False, since: date | None = None, until: date | None = None
-    ) -> np.ndarray:
-        with self.reading() as snapshot:
-            chosen = _within(snapshot.corpus.times, since, until)
-            if event:
-                chosen &= snapshot.analysis.event == self.known_event(event)
-            return np.flatnonzero(chosen & snapshot.analysis.first if first else chosen)
-
-    def search_rows(self, words: str, since: date | None = None, until: date | None = None) -> np.ndarray:
-        with self.reading() as snapshot:
-            matches = self.matches(words)
-            rows = matches.rows[matches.fullest]
-            return rows[_within(snapshot.corpus.times[rows], since, until)]
-
-    def event_numbers(
-        self,
-        words: str = "",
-        since: date | None = None,
-        until: date | None = None,
-        min_size: int = 1,
-        sort: EventOrder = "size",
-    ) -> np.ndarray:
-        with self.reading() as snapshot:
-            analysis, times = snapshot.analysis, snapshot.corpus.times
-            firsts = np.flatnonzero(analysis.first & _within(times, since, until))
-            firsts = firsts[analysis.event_sizes[analysis.event[firsts]] >= min_size]
-            sizes = analysis.event_sizes
-            if words.strip():  # then size is how many of its stories match, with a title counting most
-                matches = self.matches(words)
-                whole = matches.complete
-                sizes = np.bincount(analysis.event[matches.rows[whole]], 1 + 2 * matches.in_title[whole], len(sizes))
-                firsts = firsts[sizes[analysis.event[firsts]] > 0]
-            keys = {"size": -sizes[analysis.event[firsts]], "newest": -times[firsts], "oldest": firsts}
-            if sort not in keys:
-                raise UsageError(f"Events sort by {', '.join(keys)}, not by {sort!r}.")
-            return analysis.event[firsts[np.argsort(keys[sort], kind="stable")]]
-
-    def describe_events(self, numbers: np.ndarray) -> list["Event"]:
-        from storygraph.model import describe
-
-        with self.reading() as snapshot:
-            return describe.events(snapshot.corpus, snapshot.analysis, numbers, self.store.stories)
-
-    def views(self, rows: np.ndarray) -> Iterator[StoryView]:
-        """These rows' stories, a page at a time. Iterate inside a `reading` block."""
-        with self.reading() as snapshot:
-            corpus, analysis = snapshot.corpus, snapshot.analysis if snapshot.is_analysed else None
-        for start in range(0, len(rows), PAGE):
-            page = rows[start : start + PAGE].tolist()
-            for row, s in zip(page, self.stories_in(page)):
-                view = StoryView(s.id, s.title, s.text, s.published, s.day_only, s.source, s.url, s.meta, s.ingest)
-                if corpus.copy_of[row] >= 0:
-                    view.copy_of = corpus.ids[corpus.copy_of[row]]
-                if analysis and analysis.event[row]:
-                    view.event, view.first = event_id(analysis.event[row]), bool(analysis.first[row])
-                    view.novelty = round(float(analysis.novelty[row]), 6)
-                yield view
-
-    def _explained(self, snapshot: Snapshot, row: int, story: StoryView, copies: list[str]) -> Explanation:
-        from storygraph.model import describe
-        from storygraph.model.sparse import with_data
-
-        corpus, analysis = snapshot.corpus, snapshot.analysis
-        nearest = analysis.nearest[[row]]
-        nearest = nearest[nearest >= 0]
-        salience = describe.salience(corpus, analysis, np.array([row]))
-        shared = np.isin(salience.indices, analysis.counts[nearest].indices)
-        (new,), (old,) = (
-            describe.top_words(corpus, with_data(salience, salience.data * m), WORDS) for m in (~shared, shared)
-        )
-        weights, tokens = analysis.weights[[row]], analysis.story_topics[[row]].toarray()[0]
-        heaviest = np.argsort(-weights.data, kind="stable")[: 2 * WORDS]
-        topics = describe.topics(corpus, analysis)
-        concepts = analysis.lattice.members[[row]].indices
-        concepts = concepts[np.argsort(-np.diff(analysis.lattice.intents.indptr)[concepts], kind="stable")[:SHARES]]
-        named = zip(
-            describe.concept_ids(corpus, analysis, concepts), describe.concept_terms(corpus, analysis, concepts)
-        )
-        return Explanation(
-            story=story,
-            copies=copies,
-            nearest=next(self.views(nearest), None),
-            new_words=new,
-            old_words=old,
-            weights={corpus.words[weights.indices[at]]: round(float(weights.data[at]), 6) for at in heaviest},
-            topics=[
-                Share(topics[k].id, topics[k].words, round(float(tokens[k] / tokens.sum()), 4))
-                for k in np.argsort(-tokens, kind="stable")[:SHARES]
-                if tokens[k]
-            ],
-            concepts=[Share(*name, int(size)) for name, size in zip(named, analysis.lattice.support[concepts])],
-        )
+def stories(
+    snapshot: Snapshot,
+    *,
+    event: str | None = None,
+    first: bool = False,
+    since: date | None = None,
+    until: date | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[StoryView]:
+    """Stories in story order, copies included: all, one event's, or with `first` only each event's first."""
+    numbers = story_numbers(snapshot, event, first, since, until)
+    return list(views(snapshot, snapshot.in_order(numbers, None if limit is None else offset + limit)[offset:]))
 
 
-def _within(times: np.ndarray, since: date | None, until: date | None) -> np.ndarray:
-    inside = np.ones(len(times), bool)
-    if since:
-        inside &= times >= datetime.combine(since, time.min, UTC).timestamp()
-    if until:
-        inside &= times <= datetime.combine(until, time.max, UTC).timestamp()
-    return inside
+def events(
+    snapshot: Snapshot,
+    words: str = "",
+    *,
+    since: date | None = None,
+    until: date | None = None,
+    min_size: int = 1,
+    sort: EventOrder = "size",
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Event]:
+    """Events that began between two days, with a story that matches `words`."""
+    return described.events(snapshot, event_numbers(snapshot, words, since, until, min_size, sort)[offset:][:limit])
+
+
+def event(snapshot: Snapshot, name: str) -> Event:
+    """One event, by an id such as "E12"."""
+    return described.events(snapshot, [known_event(snapshot, name)])[0]
+
+
+def topics(snapshot: Snapshot) -> list[Topic]:
+    """The topics that have words, largest first."""
+    snapshot.require_analysis()
+    return sorted((topic for topic in described.topics(snapshot) if topic.words), key=lambda topic: -topic.share)
+
+
+def explain(snapshot: Snapshot, name: str) -> Explanation:
+    """A story by id, URL or search words, with its nearest earlier story, weights, topics and concepts."""
+    number = locate(snapshot, name)
+    (story,) = views(snapshot, [number])
+    copies = snapshot.ids(snapshot.in_order(np.flatnonzero(snapshot[COPY_OF].all() == number)))
+    return _explained(snapshot, number, story, copies) if story.event else Explanation(story, copies)
+
+
+def story_numbers(
+    snapshot: Snapshot,
+    event: str | None = None,
+    first: bool = False,
+    since: date | None = None,
+    until: date | None = None,
+) -> np.ndarray:
+    """In no set order: see `Snapshot.in_order`."""
+    snapshot.require_analysis() if first else snapshot.require_stories()
+    numbers = snapshot[MEMBERS].one(known_event(snapshot, event)) if event else snapshot.all_stories()
+    if first:
+        numbers = numbers[snapshot[FIRST][snapshot[EVENT][numbers]] == numbers]
+    return numbers[within(snapshot[TIME][numbers], since, until)]
+
+
+def event_numbers(
+    snapshot: Snapshot,
+    words: str = "",
+    since: date | None = None,
+    until: date | None = None,
+    min_size: int = 1,
+    sort: EventOrder = "size",
+) -> np.ndarray:
+    snapshot.require_analysis()
+    sizes, starts = snapshot[SIZE].all(), snapshot[START].all()
+    chosen = (sizes >= max(min_size, 1)) & within(starts, since, until)
+    if words.strip():  # then size is how many of its stories match, with a title counting most
+        found = matches(snapshot, words)
+        sizes = np.bincount(snapshot[EVENT][found.numbers], found.complete * (1 + 2 * found.in_title), len(sizes))
+        chosen &= sizes > 0
+    numbers = np.flatnonzero(chosen)
+    keys = {"size": -sizes, "newest": -starts, "oldest": starts}
+    if sort not in keys:
+        raise UsageError(f"Events sort by {', '.join(keys)}, not by {sort!r}.")
+    return numbers[np.lexsort((starts[numbers], keys[sort][numbers]))]
+
+
+def _explained(snapshot: Snapshot, number: int, story: StoryView, copies: list[str]) -> Explanation:
+    nearest = snapshot[NEAREST][[number]]
+    nearest = nearest[snapshot[INGEST][nearest] > 0]
+    window = snapshot.window(np.append(nearest, number))
+    corpus, analysis, rows = window.corpus, window.analysis, window.rows_of([number])
+    salience = describe.salience(corpus, analysis, rows)
+    shared = np.isin(salience.indices, analysis.counts[window.rows_of(nearest)].indices)
+    (new,), (old,) = (
+        describe.top_words(corpus, with_data(salience, salience.data * m), WORDS) for m in (~shared, shared)
+    )
+    weights, tokens = analysis.weights[rows], analysis.story_topics[rows].toarray()[0]
+    heaviest = np.argsort(-weights.data, kind="stable")[: 2 * WORDS]
+    all_topics = described.topics(snapshot)
+    own = snapshot[concepts.STORY_CONCEPTS].one(number)
+    named = zip(
+        described.concept_ids(snapshot, own),
+        described.listed_words(snapshot, concepts.TERMS, own),
+        snapshot[concepts.SUPPORT][own].tolist(),
+    )
+    return Explanation(
+        story=story,
+        copies=copies,
+        nearest=next(views(snapshot, nearest), None),
+        new_words=new,
+        old_words=old,
+        weights={corpus.words[weights.indices[at]]: round(float(weights.data[at]), 6) for at in heaviest},
+        topics=[
+            Share(all_topics[k].id, all_topics[k].words, round(float(tokens[k] / tokens.sum()), 4))
+            for k in np.argsort(-tokens, kind="stable")[:SHARES]
+            if tokens[k]
+        ],
+        concepts=sorted((Share(*parts) for parts in named), key=lambda share: (-len(share.words), share.id))[:SHARES],
+    )

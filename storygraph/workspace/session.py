@@ -1,128 +1,114 @@
-"""What every job shares: the store, its current snapshot, and finding a story by name."""
+"""An open store: who may read or write it now, and its current snapshot."""
 
 import logging
-import re
+import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
 
-import numpy as np
-
-from storygraph.errors import NotFound
-from storygraph.model.story import Story
+from storygraph.errors import StoreReadOnly, UsageError
+from storygraph.store import open_store
+from storygraph.store.layout.header import KEY
+from storygraph.store.pages import verified
 from storygraph.store.protocol import Store
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.identity import stories_named
-
-if TYPE_CHECKING:
-    from storygraph.text.search import Matches
 
 log = logging.getLogger("storygraph")
-
-RUNNERS_UP = 3
-PROMINENCE = 0.04  # a story in an event of twelve beats a lone story that matches a tenth better
 
 
 class Session:
     """Threads may share a session: they take turns."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store | str | os.PathLike[str] | None = None) -> None:
+        self.store = open_store(store) if isinstance(store, str | os.PathLike | None) else store
         self._turn = threading.RLock()
         self._snapshot: Snapshot | None = None
+        self._inside: Snapshot | None = None
+        self._stand_in: tuple[Session, TemporaryDirectory[str]] | None = None  # for a read-only store of format 1
 
     def close(self) -> None:
         self.store.close()
+        if self._stand_in:
+            self._stand_in[0].close()
+            self._stand_in[1].cleanup()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     @contextmanager
     def reading(self) -> Iterator[Snapshot]:
-        """One consistent state of the store. Blocks nest, and loaded columns are kept until the store changes."""
-        with self._turn, self.store.reading():
-            yield self._current()
+        """One consistent state of the store. Blocks nest, and loaded pages are kept until the store changes."""
+        with self._turn:
+            if self._inside:
+                yield self._inside
+                return
+            with self.store.reading():
+                if snapshot := self._current():
+                    with self._entered(snapshot):
+                        yield snapshot
+                    return
+            with self._upgraded().reading() as snapshot, self._entered(snapshot):
+                yield snapshot
 
     @contextmanager
     def writing(self, wait: float = 30) -> Iterator[Snapshot]:
-        """The state to build on, as the only writer. Not inside a `reading` block."""
-        with self._turn, self.store.writing(wait):
-            yield self._current()
+        """The state to change, as the only writer. It is committed when the block ends without an error."""
+        with self._turn:
+            if self._inside:
+                raise UsageError("A write cannot begin inside a `reading` block. End the block first.")
+            with self.store.writing(wait):
+                snapshot, self._snapshot = self._current() or self._migrated(self.store), None
+                with self._entered(snapshot):
+                    yield snapshot
+                    snapshot.save()
+                self._snapshot = snapshot  # only now is what it holds in memory true of the store
 
-    def locate(self, name: str) -> int:
-        """The row of the story named by an id, a URL, an event's id (its first story) or words to search for."""
-        with self.reading() as snapshot:
-            corpus = snapshot.corpus
-            if story := stories_named([name], self.store).get(name):
-                return corpus.ids.index(story.id)
-            if number := event_number(name):
-                return int(self.event_rows(number)[0])
-            matches = self.matches(name)
-            # A mistyped id or address must not turn into a search that finds some other story.
-            is_code = "://" in name or bool(re.fullmatch(r"\S*\d\S*", name))
-            good = matches.in_title == 1 if is_code else matches.coverage > 0.5
-            rows, scores = matches.rows[good], matches.scores[good]
-            if snapshot.is_analysed and len(rows) > 1:  # of similar matches, people mean the one that made news
-                sizes = np.where(
-                    snapshot.analysis.event[rows], snapshot.analysis.event_sizes[snapshot.analysis.event[rows]], 1
-                )
-                rows = rows[np.argsort(-scores * (1 + PROMINENCE * np.log(sizes)), kind="stable")]
-            if not len(rows):
-                raise NotFound(f"No story has the id, URL or words {name!r}. Look for it with `storygraph search`.")
-            taken, *others = (_cited(story) for story in self.stories_in(rows[: 1 + RUNNERS_UP]))
-            log.info("\n".join([f"Took {taken} for {name!r}.", *(f"  also matching: {other}" for other in others)]))
-            return int(rows[0])
+    @contextmanager
+    def _entered(self, snapshot: Snapshot) -> Iterator[None]:
+        self._inside = snapshot
+        try:
+            yield
+        finally:
+            self._inside = None
 
-    def matches(self, words: str) -> "Matches":
-        from storygraph.text.languages import language
-        from storygraph.text.search import search
-
-        with self.reading() as snapshot:
-            return search(snapshot.corpus, words, language(snapshot.header.language))
-
-    def known_event(self, name: str) -> int:
-        """The number of the event with an id such as "E12"."""
-        if not (number := event_number(name)):
-            raise NotFound(f"{name!r} is not an event's id, such as E12. List them with `storygraph events`.")
-        self.event_rows(number)
-        return number
-
-    def event_rows(self, number: int) -> np.ndarray:
-        with self.reading() as snapshot:
-            rows = np.flatnonzero(snapshot.analysis.event == number)
-        if not len(rows):
-            raise NotFound(f"There is no event E{number}. List them with `storygraph events`.")
-        return rows
-
-    def stories_in(self, rows: Iterable[int]) -> list[Story]:
-        """The stories in these rows, in the same order."""
-        with self.reading() as snapshot:
-            ids = [snapshot.corpus.ids[row] for row in rows]
-            found = self.store.stories(ids)
-        return [found[story_id] for story_id in ids]
-
-    def _current(self) -> Snapshot:
-        header = self.store.header()
-        if self._snapshot is None or self._snapshot.header != header:
-            self._snapshot = Snapshot(self.store, header)
+    def _current(self) -> Snapshot | None:
+        """None if the store has format 1."""
+        page = self.store.get([KEY]).get(KEY)
+        if page is None and not self.store.is_blank():
+            if self.store.format_1():
+                return None
+            verified(KEY, page, self.store)
+        if self._snapshot is None or self._snapshot.header_page != page:
+            self._snapshot = Snapshot(self.store, page)
         return self._snapshot
 
+    def _upgraded(self) -> "Session":
+        """This session once its store is migrated; or, if that is read-only, one on a temporary copy that is."""
+        if self._stand_in:
+            return self._stand_in[0]
+        try:
+            with self.writing():
+                return self
+        except StoreReadOnly:
+            folder = TemporaryDirectory(prefix="storygraph-")
+            copy = Session(Path(folder.name, "upgraded.db"))
+            with self.store.reading(), copy.store.writing():
+                self._migrated(copy.store).save()
+            copy.store.address, self._stand_in = self.store.address, (copy, folder)
+            return copy
 
-def event_number(name: str) -> int | None:
-    """12 for "E12"."""
-    return int(name[1:]) if re.fullmatch(r"[Ee][1-9][0-9]{0,8}", name) else None
+    def _migrated(self, target: Store) -> Snapshot:
+        from storygraph.workspace.migrating import migrate
 
-
-def listed(names: Iterable[str] | None) -> list[str]:
-    """One name is taken as a list of one, not as its letters."""
-    return [names] if isinstance(names, str) else list(() if names is None else names)
-
-
-def _cited(story: Story) -> str:
-    day = f"{story.published.date()}, " if story.published else ""
-    return f"{story.id} ({day}{story.headline})"
+        old, snapshot = self.store.format_1(), Snapshot(target, None)
+        assert old
+        how = "This happens once." if target is self.store else "It is read-only, so this is done in a temporary copy."
+        log.info(f"Upgrading {self.store.address} from format 1. {how}")
+        migrate(old, snapshot)
+        return snapshot

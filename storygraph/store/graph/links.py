@@ -1,0 +1,78 @@
+"""Each type of relationship: its ends, the tables that it comes from, and those that leave some given nodes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from storygraph.store.graph.nodes import CONCEPT, EVENT, STORY, TOPIC, WORD, Label, rounded, topic_shares
+from storygraph.store.layout import concepts, developments, events, stories
+from storygraph.store.snapshot import Snapshot
+from storygraph.store.tables import Column, Lists, Table
+
+ABOUT_SHARE = 0.1  # a story is ABOUT its largest topic, and any other with at least this share of its words
+
+
+@dataclass(frozen=True)
+class Edges:
+    sources: np.ndarray  # ascending places among the numbers that were asked for
+    targets: np.ndarray  # numbers
+    properties: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def where(self, kept: np.ndarray) -> "Edges":
+        return Edges(self.sources[kept], self.targets[kept], {k: v[kept] for k, v in self.properties.items()})
+
+
+@dataclass(frozen=True)
+class Link:
+    type: str
+    source: Label
+    target: Label
+    tables: Sequence[Table]  # when a source's row of one of these changes, so may its relationships
+    read: Callable[[Snapshot, np.ndarray], Edges]
+
+    def leaving(self, snapshot: Snapshot, numbers: np.ndarray) -> Edges:
+        edges = self.read(snapshot, numbers)
+        return edges.where(snapshot[self.target.presence][edges.targets] > 0)
+
+
+def _pointer(kind: str, source: Label, target: Label, column: Column) -> Link:
+    return Link(kind, source, target, [column], lambda s, numbers: Edges(np.arange(len(numbers)), s[column][numbers]))
+
+
+def _listed(kind: str, source: Label, target: Label, table: Lists, *also: Table) -> Link:
+    def read(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
+        lengths, targets = snapshot[table].get(numbers)
+        return Edges(_owners(lengths), targets)
+
+    return Link(kind, source, target, [table, *also], read)
+
+
+def _contains(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
+    (lengths, counts), (_, weights) = snapshot[events.COUNTS].get(numbers), snapshot[events.WEIGHTS].get(numbers)
+    return Edges(_owners(lengths), counts["term"], {"count": counts["count"], "weight": rounded(weights)})
+
+
+def _about(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
+    shares = topic_shares(snapshot, numbers)
+    least = np.minimum(shares.max(axis=1, initial=0, keepdims=True), ABOUT_SHARE)
+    rows, topics = np.nonzero((shares >= least) & (shares > 0))
+    return Edges(rows, topics, {"share": shares[rows, topics]})
+
+
+def _owners(lengths: np.ndarray) -> np.ndarray:
+    return np.arange(len(lengths)).repeat(lengths)
+
+
+LINKS = (
+    _pointer("COPY_OF", STORY, STORY, stories.COPY_OF),
+    Link("CONTAINS", STORY, WORD, [events.COUNTS, events.WEIGHTS], _contains),
+    _pointer("REPORTS", STORY, EVENT, events.EVENT),
+    Link("ABOUT", STORY, TOPIC, [events.STORY_TOPICS], _about),
+    _listed("IN_CONCEPT", STORY, CONCEPT, concepts.STORY_CONCEPTS),
+    _pointer("FIRST_STORY", EVENT, STORY, events.FIRST),
+    _pointer("BROKE_IN", EVENT, STORY, developments.BROKE),
+    # A concept that goes keeps its rows, so only its support tells that it has come back.
+    _listed("SPECIALISES", CONCEPT, CONCEPT, concepts.PARENTS, concepts.SUPPORT),
+    _listed("HAS_TERM", CONCEPT, WORD, concepts.TERMS, concepts.SUPPORT),
+)

@@ -1,0 +1,150 @@
+"""Each kind of node: which numbers have one, its key in Neo4j, and its properties with the tables they come from."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from storygraph.model.arrays import offsets
+from storygraph.model.describe import LABEL_WORDS, topic_id
+from storygraph.model.views import event_id
+from storygraph.store import described
+from storygraph.store.layout import concepts, developments, events, stories, words
+from storygraph.store.snapshot import Snapshot
+from storygraph.store.tables import Column, Table
+
+Columns = dict[str, list[Any]]  # by property: a value for each node, or None where it has none
+DIGITS = 6  # significant digits: more would only show the noise of 32-bit floats
+
+
+@dataclass(frozen=True)
+class Properties:
+    tables: Sequence[Table]  # when a node's row of one of these changes, so may these properties
+    of: Callable[[Snapshot, np.ndarray], Columns]
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    presence: Column  # a number has a node while this is not 0
+    ids: Callable[[Snapshot, np.ndarray], list[str]]
+    properties: Sequence[Properties]
+    stored_key: Column | None = None  # where the key is not the hash of the id, or has to outlast it
+
+    def present(self, snapshot: Snapshot) -> np.ndarray:
+        return np.flatnonzero(snapshot[self.presence].all())
+
+    def keys(self, snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
+        """Distinct across labels, and the same for as long as a node exists, as an int64."""
+        stored = self.stored_key
+        return (snapshot[stored][numbers] if stored else stories.id_keys(self.ids(snapshot, numbers), self.name)).view(
+            "i8"
+        )
+
+
+def rounded(values: np.ndarray) -> np.ndarray:
+    values = values.astype(np.float64)
+    scale = 10.0 ** (DIGITS - np.ceil(np.log10(np.maximum(np.abs(values), 1e-15))))
+    return np.round(values * scale) / scale
+
+
+def topic_shares(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
+    """Stories x topics: the share of each story's words in each topic."""
+    lengths, entries = snapshot[events.STORY_TOPICS].get(numbers)
+    shares = np.zeros((len(numbers), snapshot.header.settings.topics if snapshot.header.settings else 0))
+    rows = np.arange(len(numbers)).repeat(lengths)
+    shares[rows, entries["topic"]] = rounded(entries["tokens"] / np.bincount(rows, entries["tokens"])[rows])
+    return shares
+
+
+def _story_record(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    found = snapshot.stories(numbers)
+    names = "id", "title", "headline", "text", "published", "day_only", "source", "url", "ingest", "language"
+    return _columns(found, *names) | {
+        "meta": [json.dumps(s.meta, ensure_ascii=False) if s.meta else None for s in found]
+    }
+
+
+def _story_standing(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    is_first = snapshot[events.FIRST][snapshot[events.EVENT][numbers]] == numbers
+    found = {"novelty": rounded(snapshot[events.NOVELTY][numbers]).tolist(), "first": is_first.tolist()}
+    return _once_analysed(snapshot, numbers, found)
+
+
+def _story_words(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    (lengths, counts), (_, weights) = snapshot[events.COUNTS].get(numbers), snapshot[events.WEIGHTS].get(numbers)
+    heaviest_first = np.lexsort((-weights, np.arange(len(numbers)).repeat(lengths)))
+    found = {
+        "terms": _split(described.shown_words(snapshot, counts["term"][heaviest_first]), lengths),
+        "weights": _split(rounded(weights[heaviest_first]).tolist(), lengths),
+        "topics": topic_shares(snapshot, numbers).tolist(),
+    }
+    return _once_analysed(snapshot, numbers, found)
+
+
+def _word(snapshot: Snapshot, terms: np.ndarray) -> Columns:
+    shown = described.shown_words(snapshot, terms)
+    return {"text": shown, "label": shown, "df": snapshot[events.DF][terms].tolist()}
+
+
+def _event(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    return _columns(described.events(snapshot, numbers), "id", "label", "headline", "start", "end", "size")
+
+
+def _topic(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    topics = described.topics(snapshot)
+    columns = _columns([topics[number] for number in numbers], "id", "words")
+    return columns | {"label": [", ".join(top[:LABEL_WORDS]) for top in columns["words"]]}
+
+
+def _concept(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    terms = list(map(sorted, described.listed_words(snapshot, concepts.TERMS, numbers)))
+    return {
+        "id": described.concept_ids(snapshot, numbers),
+        "terms": terms,
+        "label": list(map(", ".join, terms)),
+        "support": snapshot[concepts.SUPPORT][numbers].tolist(),
+    }
+
+
+def _once_analysed(snapshot: Snapshot, numbers: np.ndarray, found: Columns) -> Columns:
+    analysed = (snapshot[events.EVENT][numbers] > 0).tolist()
+    return {name: [value if known else None for value, known in zip(found[name], analysed)] for name in found}
+
+
+def _split(values: list[Any], lengths: np.ndarray) -> list[list[Any]]:
+    return [values[start:end] for start, end in pairwise(offsets(lengths).tolist())]
+
+
+def _columns(things: Sequence[object], *names: str) -> Columns:
+    return {name: [getattr(thing, name) for thing in things] for name in names}
+
+
+def _numbered(name: Callable[[int], str]) -> Callable[[Snapshot, np.ndarray], list[str]]:
+    return lambda _, numbers: list(map(name, numbers.tolist()))
+
+
+STORY = Label(
+    "Story",
+    stories.INGEST,
+    Snapshot.ids,
+    [
+        Properties([stories.RECORD], _story_record),
+        Properties([events.EVENT, events.NOVELTY, events.FIRST], _story_standing),
+        Properties([events.EVENT, events.WEIGHTS, events.STORY_TOPICS], _story_words),
+    ],
+    stories.KEY,
+)
+# Keyed by stem, so that a word stays the same node when its commonest form changes.
+WORD = Label(
+    "Word", words.TERM_STORIES, described.shown_words, [Properties([words.TERM_FORM, events.DF], _word)], words.TERM_KEY
+)
+EVENT = Label("Event", events.SIZE, _numbered(event_id), [Properties([events.MEMBERS, developments.BROKE], _event)])
+TOPIC = Label("Topic", events.TOPIC_SIZE, _numbered(topic_id), [Properties([events.TOPIC_TERMS], _topic)])
+CONCEPT = Label("Concept", concepts.SUPPORT, described.concept_ids, [Properties([concepts.SUPPORT], _concept)])
+
+LABELS = (STORY, WORD, EVENT, TOPIC, CONCEPT)
+LEFT_OUT_WHEN_LEAN = (WORD, CONCEPT)

@@ -1,0 +1,94 @@
+"""The Python API. Each method is a plain function of this package, given the session or its current snapshot."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import wraps
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from storygraph.store.snapshot import Snapshot
+from storygraph.workspace import (
+    browsing,
+    connecting,
+    copying,
+    detecting,
+    evaluating,
+    exporting,
+    graphing,
+    ingesting,
+    looking,
+    searching,
+    status,
+    watching,
+)
+from storygraph.workspace.session import Session
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def job(
+    function: Callable[Concatenate[Session, Arguments], Result],
+) -> Callable[Concatenate["Workspace", Arguments], Result]:
+    @wraps(function)
+    def method(self: "Workspace", /, *values: Arguments.args, **options: Arguments.kwargs) -> Result:
+        return function(self.session, *values, **options)
+
+    return method
+
+
+def question(
+    function: Callable[Concatenate[Snapshot, Arguments], Result],
+) -> Callable[Concatenate["Workspace", Arguments], Result]:
+    @wraps(function)
+    def ask(session: Session, /, *values: Arguments.args, **options: Arguments.kwargs) -> Result:
+        with session.reading() as snapshot:
+            return function(snapshot, *values, **options)
+
+    return job(ask)
+
+
+class Workspace:
+    """An open store. Get one from `storygraph.open`."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.session.close()
+
+    def reading(self) -> AbstractContextManager[Snapshot]:
+        """Questions asked inside the block all see one state of the store, whatever is written meanwhile."""
+        return self.session.reading()
+
+    ingest = job(ingesting.ingest)
+    detect = job(detecting.detect)
+    watch = job(watching.watch)
+    remove = job(ingesting.remove)
+
+    status = question(status.status)
+    stories = question(looking.stories)
+    search = question(searching.search)
+    explain = question(looking.explain)
+    events = question(looking.events)
+    event = question(looking.event)
+    topics = question(looking.topics)
+
+    connect = job(connecting.connect)
+    score = question(connecting.score)
+    chains = question(connecting.chains)
+    chain = question(connecting.chain)
+    concepts = question(connecting.concepts)
+    concept = question(connecting.concept)
+
+    evaluate = question(evaluating.evaluate)
+    graph = question(graphing.graph)
+    export = question(exporting.export)
+    copy = question(copying.copy)
+    browse = question(browsing.browse)
+    publish = job(graphing.publish)

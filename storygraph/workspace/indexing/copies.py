@@ -1,0 +1,37 @@
+"""Keeping `copy_of` true as stories come and go. Only stories whose fingerprints meet are looked at."""
+
+import numpy as np
+
+from storygraph.store.layout import stories
+from storygraph.store.snapshot import Snapshot
+from storygraph.text.copies import find_copies
+
+
+def band_keys(fingerprints: np.ndarray) -> np.ndarray:
+    """The keys of `BY_BAND`, story by story."""
+    places = np.arange(fingerprints.shape[1], dtype=np.uint64)
+    return (places << np.uint64(32) | fingerprints).ravel()
+
+
+def settle_copies(snapshot: Snapshot, fingerprints: np.ndarray) -> None:
+    """Judge again every story that shares two bands with one of these fingerprints, of stories that came or went."""
+    which, holders = snapshot[stories.BY_BAND].find(band_keys(fingerprints))
+    pairs, bands = np.unique(which // fingerprints.shape[1] * snapshot.size("story") + holders, return_counts=True)
+    owners, holders = np.divmod(pairs[bands > 1], snapshot.size("story"))
+    numbers = np.unique(holders[(np.bincount(owners)[owners] > 1) | (snapshot[stories.COPY_OF][holders] >= 0)])
+    gone = numbers[snapshot[stories.INGEST][snapshot[stories.COPY_OF][numbers]] == 0]
+    _set_originals(snapshot, gone, np.full(len(gone), -1))
+    if len(numbers):
+        corpus = snapshot.window(numbers, tokens=True).corpus
+        originals = find_copies(corpus, np.empty(0, np.int32))
+        _set_originals(snapshot, corpus.numbers, np.where(originals >= 0, corpus.numbers[originals], -1))
+
+
+def release(snapshot: Snapshot, numbers: np.ndarray) -> None:
+    """These stories are copies no more."""
+    _set_originals(snapshot, numbers, np.full(len(numbers), -1))
+
+
+def _set_originals(snapshot: Snapshot, numbers: np.ndarray, originals: np.ndarray) -> None:
+    snapshot.tally(copies=np.count_nonzero(originals >= 0) - np.count_nonzero(snapshot[stories.COPY_OF][numbers] >= 0))
+    snapshot[stories.COPY_OF][numbers] = originals

@@ -1,0 +1,126 @@
+"""Adding, correcting and removing stories, at a cost that depends on them alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from storygraph.model.arrays import hashes, offsets, pieces
+from storygraph.model.story import Story
+from storygraph.store.layout import events, stories, words
+from storygraph.store.snapshot import Snapshot
+from storygraph.text.copies import fingerprint
+from storygraph.text.languages import language
+from storygraph.text.tokens import Tokeniser
+from storygraph.workspace.indexing import copies, postings, vocabulary
+
+DROPPED_AT_ONCE = 8000
+
+
+def put_stories(snapshot: Snapshot, batch: Sequence[Story]) -> np.ndarray:
+    """Add stories with distinct ids, replacing any with the same id, and return their numbers.
+
+    Each must have its `language` and `ingest`. One that is new, or whose words or time have changed, is then pending.
+    """
+    keys = stories.id_keys([story.id for story in batch])
+    numbers = snapshot[stories.BY_ID].lookup(keys)
+    is_new = numbers < 0
+    numbers[is_new] = snapshot.claim("story", np.count_nonzero(is_new))
+    snapshot[stories.BY_ID].add(keys[is_new], numbers[is_new])
+    snapshot[stories.KEY][numbers] = keys
+    snapshot.tally(stories=np.count_nonzero(is_new))
+    _enqueue(snapshot, numbers[is_new])
+    for name in sorted({story.language or "" for story in batch}):
+        chosen = [at for at, story in enumerate(batch) if story.language == name]
+        _put(snapshot, numbers[chosen], [batch[at] for at in chosen], name)
+    return numbers
+
+
+def drop_stories(snapshot: Snapshot, numbers: np.ndarray) -> None:
+    """Take stories out, leaving nothing of their texts."""
+    for some in pieces(numbers, DROPPED_AT_ONCE):
+        _withdraw(snapshot, some)
+        former_prints = _unindex(snapshot, some)
+        snapshot[stories.BY_ID].discard(snapshot[stories.KEY][some], some)
+        for table in (stories.RECORD, stories.ID, stories.OUTLET, stories.URL, stories.LANGUAGE, words.TOKENS):
+            snapshot[table].erase(some)
+        for column in (stories.INGEST, stories.TIME, stories.FINGERPRINT, words.LENGTH, events.FORMER_EVENT):
+            snapshot[column][some] = column.empty
+        copies.settle_copies(snapshot, former_prints)
+    set_pending(snapshot, np.setdiff1d(pending(snapshot), numbers))
+    snapshot.tally(stories=-len(numbers))
+    snapshot.erases = True
+
+
+def pending(snapshot: Snapshot) -> np.ndarray:
+    return snapshot[stories.PENDING].one(0)
+
+
+def set_pending(snapshot: Snapshot, numbers: np.ndarray) -> None:
+    snapshot[stories.PENDING].put([0], [len(numbers)], numbers)
+    snapshot.tally(pending=len(numbers) - snapshot.header.totals.pending)
+
+
+def _enqueue(snapshot: Snapshot, numbers: np.ndarray) -> None:
+    set_pending(snapshot, np.append(pending(snapshot), numbers))
+
+
+def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_name: str) -> None:
+    tokenise = Tokeniser(language(language_name))
+    lengths, local_tokens = tokenise(batch)
+    forms = vocabulary.number_forms(snapshot, tokenise.forms_from(0), tokenise.language)
+    tokens, terms = forms[local_tokens], snapshot[words.FORM_TERM][forms]
+    times = np.array([story.published.timestamp() if story.published else np.nan for story in batch])
+    prints = fingerprint(batch, lengths, local_tokens, snapshot[words.TERM_KEY][terms])
+
+    vocabulary.count_uses(snapshot, tokens, 1)
+    former_prints = prints[:0]
+    if len(known := np.flatnonzero(snapshot[stories.INGEST][numbers])):
+        ends = offsets(lengths)
+        reworded = [
+            not np.array_equal(snapshot[words.TOKENS].one(numbers[at]), tokens[ends[at] : ends[at + 1]]) for at in known
+        ]
+        moved = ~np.isclose(snapshot[stories.TIME][numbers[known]], times[known], 0, 0, equal_nan=True)
+        _withdraw(snapshot, numbers[known[moved | reworded]])
+        former_prints = _unindex(snapshot, numbers[known])
+
+    snapshot[stories.RECORD].put(dict(zip(numbers.tolist(), map(stories.as_row, batch))))
+    snapshot[stories.ID].put(numbers, [story.id for story in batch])
+    snapshot[stories.OUTLET].put(numbers, [story.source or "" for story in batch])
+    snapshot[stories.URL].put(numbers, [story.url or "" for story in batch])
+    snapshot[stories.LANGUAGE].put(numbers, [language_name] * len(batch))
+    snapshot[stories.TIME][numbers] = times
+    snapshot[stories.DAY_ONLY][numbers] = [story.day_only for story in batch]
+    snapshot[stories.INGEST][numbers] = [story.ingest for story in batch]
+    snapshot[stories.FINGERPRINT][numbers] = prints
+    snapshot[words.TOKENS].put(numbers, lengths, tokens)
+    snapshot[words.LENGTH][numbers] = lengths
+    snapshot[stories.BY_URL].add(*_url_entries(numbers, batch))
+    snapshot[stories.BY_DAY].add(stories.day_keys(times), numbers)
+    snapshot[stories.BY_BAND].add(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
+    postings.post(snapshot, numbers, lengths, tokens)
+    copies.settle_copies(snapshot, np.concatenate([prints, former_prints]))
+
+
+def _unindex(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
+    """Take stories out of every index but that of ids. Returns their fingerprints."""
+    prints, (lengths, tokens) = snapshot[stories.FINGERPRINT][numbers], snapshot[words.TOKENS].get(numbers)
+    snapshot[stories.BY_URL].discard(*_url_entries(numbers, snapshot.stories(numbers)))
+    snapshot[stories.BY_DAY].discard(stories.day_keys(snapshot[stories.TIME][numbers]), numbers)
+    snapshot[stories.BY_BAND].discard(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
+    postings.unpost(snapshot, numbers, lengths, tokens)
+    vocabulary.count_uses(snapshot, tokens, -1)
+    copies.release(snapshot, numbers)
+    return prints
+
+
+def _url_entries(numbers: np.ndarray, batch: Sequence[Story]) -> tuple[np.ndarray, np.ndarray]:
+    return hashes([story.url for story in batch if story.url]), numbers[[bool(story.url) for story in batch]]
+
+
+def _withdraw(snapshot: Snapshot, numbers: np.ndarray) -> None:
+    """Undo the analysis of those that have one, so that they are pending again."""
+    if len(analysed := numbers[snapshot[events.EVENT][numbers] > 0]):
+        from storygraph.workspace.stages import forget  # a plain ingest never has to import the algorithms
+
+        forget(snapshot, analysed)
+        _enqueue(snapshot, analysed)

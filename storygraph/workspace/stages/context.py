@@ -1,0 +1,48 @@
+"""Which analysed stories new ones are compared with. Their number has a bound, whatever the size of the store."""
+
+import numpy as np
+
+from storygraph.model.arrays import distinct, rank_in_group
+from storygraph.store.layout import events, stories, words
+from storygraph.store.snapshot import Snapshot
+
+NEIGHBOURS = 3000  # the nearest in time. A store with no more than these is taken whole
+REACH_DAYS = 30
+RECALLED, RARE = 500, 20  # from any time: the stories that share most terms that few stories hold
+MEMBERS = 100  # the latest of each event that any of those are in
+
+
+def context(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
+    if snapshot.notes["counted"] <= NEIGHBOURS:
+        return np.flatnonzero(snapshot[events.EVENT].all())
+    found = np.union1d(_near_in_time(snapshot, new), _sharing_rare_terms(snapshot, new))
+    touched = np.unique(snapshot[events.EVENT][found])
+    lengths, members = snapshot[events.MEMBERS].get(touched)
+    latest = members[::-1][rank_in_group(touched.repeat(lengths)[::-1]) < MEMBERS]
+    return np.concatenate([found, latest, snapshot[events.FIRST][touched]])
+
+
+def _near_in_time(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
+    days = np.unique(stories.day_keys(snapshot[stories.TIME][new]))
+    found = np.empty(0, np.int32)
+    for distance in range(REACH_DAYS + 1):
+        ring = np.setdiff1d([days - distance, days + distance], stories.day_keys(snapshot[stories.TIME][found]))
+        _, numbers = snapshot[stories.BY_DAY].find(ring)
+        numbers = numbers[snapshot[events.EVENT][numbers] > 0]
+        if len(found) + len(numbers) >= NEIGHBOURS:
+            return np.append(found, snapshot.in_order(numbers)[len(found) - NEIGHBOURS :])
+        found = np.append(found, numbers)
+    return found
+
+
+def _sharing_rare_terms(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
+    terms = np.unique(snapshot[words.FORM_TERM][distinct(snapshot[words.TOKENS].get(new)[1])])
+    df = snapshot[events.DF][terms]
+    is_rare = (df > 0) & (df <= RARE)
+    which, entries = snapshot[words.POSTINGS].find(terms[is_rare])
+    holders, holder = np.unique(entries["story"], return_inverse=True)
+    evidence = np.bincount(holder, np.log(2 * RARE / df[is_rare][which])).round(6) * (
+        snapshot[events.EVENT][holders] > 0
+    )
+    best = np.lexsort((snapshot[stories.KEY][holders], -evidence))[:RECALLED]
+    return holders[best[evidence[best] > 0]]

@@ -1,0 +1,63 @@
+"""LDA topics, and each story's weights under the store's scheme."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from storygraph.events.weighting import weigh_online, weigh_together
+from storygraph.model.arrays import rank_in_group
+from storygraph.model.corpus import Shape
+from storygraph.model.describe import TOPIC_WORDS
+from storygraph.store.layout.events import DF, STORY_TOPICS, TOPIC_SIZE, TOPIC_TERMS, WEIGHTS, WORD_TOPICS
+from storygraph.store.layout.words import FORM_SHAPE, TERM_FORM, TERM_KEY
+from storygraph.store.snapshot import Snapshot
+from storygraph.store.tables import Lists, packed
+from storygraph.workspace.stages.batch import Batch, Departure
+
+
+def update(snapshot: Snapshot, batch: Batch) -> None:
+    corpus, analysis, rows = batch.corpus, batch.analysis, batch.counted
+    if batch.settings.online:
+        weigh_online(analysis, rows, batch.settings)
+    else:
+        weigh_together(analysis, rows, batch.settings, batch.is_refit, snapshot.header.totals.words)
+    weights = analysis.weights[rows]
+    snapshot[WEIGHTS].put(corpus.numbers[rows], np.diff(weights.indptr), weights.data)
+    _save(snapshot, STORY_TOPICS, corpus.numbers[rows], analysis.story_topics[rows])
+    is_whole = batch.is_refit or batch.settings.online
+    terms = np.arange(len(corpus.terms)) if is_whole else np.unique(analysis.counts[rows].indices)
+    _save(snapshot, WORD_TOPICS, corpus.terms[terms], analysis.word_topics[terms])
+    snapshot.claim("topic", max(batch.settings.topics - snapshot.size("topic"), 0))
+    snapshot[TOPIC_SIZE][np.arange(batch.settings.topics)] = analysis.topic_sizes
+    snapshot.notes["fitted"] = analysis.fitted
+    _name_topics(snapshot, corpus.terms[terms], np.arange(batch.settings.topics))
+
+
+def forget(snapshot: Snapshot, departure: Departure) -> None:
+    """The model keeps what it learnt from these stories."""
+    snapshot[WEIGHTS].erase(departure.numbers)
+    snapshot[STORY_TOPICS].erase(departure.numbers)
+
+
+def reset(snapshot: Snapshot) -> None:
+    for table in (WEIGHTS, STORY_TOPICS, WORD_TOPICS, TOPIC_SIZE, TOPIC_TERMS):
+        snapshot[table].clear()
+    snapshot.notes["fitted"] = 0
+
+
+def _name_topics(snapshot: Snapshot, changed: np.ndarray, topics: np.ndarray) -> None:
+    """Only a term whose tokens have changed can displace one of a topic's most telling."""
+    terms = np.union1d(changed, snapshot[TOPIC_TERMS].get(topics)[1])
+    terms = terms[np.argsort(snapshot[TERM_KEY][terms])]
+    # Weighting by rarity keeps words that are common everywhere from heading every topic.
+    rarity = np.log((snapshot.notes["counted"] + 1) / (snapshot[DF][terms] + 0.5))
+    rarity *= snapshot[FORM_SHAPE][snapshot[TERM_FORM][terms]] != Shape.NUMBER
+    lengths, entries = snapshot[WORD_TOPICS].get(terms)
+    scores = entries["tokens"] * rarity.repeat(lengths)
+    order = np.lexsort((-scores, entries["topic"]))
+    best = order[(rank_in_group(entries["topic"][order]) < TOPIC_WORDS) & (scores[order] > 0)]
+    sizes = np.bincount(entries["topic"][best], minlength=len(topics))
+    snapshot[TOPIC_TERMS].put(topics, sizes, terms.repeat(lengths)[best])
+
+
+def _save(snapshot: Snapshot, table: Lists, numbers: np.ndarray, tokens: csr_array) -> None:
+    snapshot[table].put(numbers, np.diff(tokens.indptr), packed(table.dtype, topic=tokens.indices, tokens=tokens.data))
