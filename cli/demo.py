@@ -53,7 +53,7 @@ def demo(
 
 
 def _run(graph: "Workspace", output: str | None) -> None:
-    from storygraph.web import content, reports
+    from storygraph.web import reports
 
     console().print(NOTE, style="dim")
     with as_file(files("storygraph.sample") / "stories.jsonl") as sample, progress_bar() as progress:
@@ -67,8 +67,7 @@ def _run(graph: "Workspace", output: str | None) -> None:
     print_events(graph.events(limit=MAIN_EVENTS))
     _heading(f"How did we get from “{ENDS[0]}” to “{ENDS[1]}”?")
     print_chain(replace(chain, links=[replace(link, sentences=[]) for link in chain.links]))  # the report has them
-    with graph.reading():
-        html = reports.briefing(graph, content.events(graph, size=MAIN_EVENTS), chain, note=NOTE)
+    html = reports.briefing_html(graph, chain, note=NOTE)
     try:
         path = reports.save(graph, html, "storygraph-demo.html", output)
     except OSError as error:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from storygraph.model.chain import LONGEST_CHAIN, Chain
+from storygraph.store.layout.events import EVENT, MEMBERS
+from storygraph.store.layout.stories import COPY_OF, TIME
 from storygraph.web.axis import DAY
 from storygraph.web.rendering import href
 from storygraph.workspace.facade import Workspace
@@ -67,13 +67,12 @@ class Controls:
     def _same_news(self, graph: Workspace) -> list[str]:
         """What would only repeat a dropped step: its event's other stories from within a day."""
         with graph.reading() as snapshot:
-            corpus, event = snapshot.corpus, snapshot.analysis.event
-            same = np.zeros(len(corpus), bool)
-            for row in (corpus.row_of[name] for name in self.avoid if name in corpus.row_of):
-                same |= (event == event[row]) & ~(abs(corpus.times - corpus.times[row]) > DAY)  # true if undated
-            if same.any():
-                same[[graph.locate(name) for name in (self.start, self.goal, *self.via)]] = False
-            return [corpus.ids[row] for row in np.flatnonzero(same & (event > 0) & (corpus.copy_of < 0)).tolist()]
+            same: set[str] = set()
+            for dropped in snapshot.numbers_of(self.avoid):
+                others = snapshot[MEMBERS].one(snapshot[EVENT][[dropped]][0])
+                is_far = abs(snapshot[TIME][others] - snapshot[TIME][[dropped]]) > DAY  # false if undated
+                same.update(snapshot.ids(others[~is_far & (snapshot[COPY_OF][others] < 0)]))
+            return sorted(same - {self.start, self.goal, *self.via})
 
 
 def _without(stories: tuple[str, ...], story: str) -> tuple[str, ...]:

@@ -9,10 +9,12 @@ from flask.typing import ResponseReturnValue
 
 from storygraph.errors import StoreError, UsageError
 from storygraph.model.chain import Chain, NoChain
+from storygraph.store.snapshot import Snapshot
 from storygraph.web import content, reports
 from storygraph.web.controls import Controls
 from storygraph.web.rendering import href, render, when
 from storygraph.workspace.facade import Workspace
+from storygraph.workspace.naming import locate
 
 ENDS = ("from", "to")
 
@@ -42,8 +44,8 @@ class Pages:
 
     def events(self) -> str:
         query = _filters()
-        with self.graph.reading():
-            return self._page("events", query=query, **self._events(query, _number("page")))
+        with self.graph.reading() as snapshot:
+            return self._page("events", query=query, **self._events(snapshot, query, _number("page")))
 
     def briefing(self) -> Response:
         query = _filters() | {"sort": ""}
@@ -53,23 +55,23 @@ class Pages:
             f"that began on or after {when(query['since'])}": query["since"],
             f"that began by {when(query['until'])}": query["until"],
         }
-        with self.graph.reading():
+        with self.graph.reading() as snapshot:
             said = ", ".join(phrase for phrase, applies in scope.items() if applies)
-            return _download(reports.briefing(self.graph, self._events(query), scope=said), None)
+            return _download(reports.briefing(self.graph, self._events(snapshot, query), scope=said), None)
 
     def event(self, name: str) -> str:
-        with self.graph.reading():
-            return self._page("event", **content.event(self.graph, name, _number("page") or 1))
+        with self.graph.reading() as snapshot:
+            return self._page("event", **content.event(snapshot, name, _number("page") or 1))
 
     def stories(self) -> str:
         query = _filters()
-        with self.graph.reading():
-            found = content.stories(self.graph, query["q"], query["since"], query["until"], _number("page") or 1)
+        with self.graph.reading() as snapshot:
+            found = content.stories(snapshot, query["q"], query["since"], query["until"], _number("page") or 1)
             return self._page("stories", query=query, **found)
 
     def story(self) -> str:
-        with self.graph.reading():
-            return self._page("story", **content.story(self.graph, request.args.get("id", "")))
+        with self.graph.reading() as snapshot:
+            return self._page("story", **content.story(snapshot, request.args.get("id", "")))
 
     def concept(self, name: str) -> str:
         with self.graph.reading():
@@ -80,10 +82,9 @@ class Pages:
     def connect(self) -> ResponseReturnValue:
         chosen = {end: request.args.get(end, "") for end in ENDS}
         words = {end: _text(f"{end}_words") for end in ENDS}
-        with self.graph.reading():
+        with self.graph.reading() as snapshot:
             offered = {
-                end: content.candidates(self.graph, words[end], chosen[end], chosen[other], is_start=end == "from")
-                for end, other in zip(ENDS, ENDS[::-1])
+                end: content.candidates(snapshot, words[end], chosen[end], is_start=end == "from") for end in ENDS
             }
             # A choice that new words no longer find is stale, and the best match takes its place.
             stale = [end for end in ENDS if chosen[end] not in (story.id for story in offered[end])]
@@ -98,11 +99,11 @@ class Pages:
         controls = _controls()
         if not (controls.start and controls.goal):
             return redirect(href("/connect", controls.query()))
-        with self.graph.reading():
+        with self.graph.reading() as snapshot:
             try:
                 return self._chain_page(controls.connect(self.graph), controls)
             except (NoChain, UsageError) as refusal:
-                ends = self.graph.stories_in([self.graph.locate(name) for name in (controls.start, controls.goal)])
+                ends = snapshot.stories([locate(snapshot, name) for name in (controls.start, controls.goal)])
                 sides = (refusal.forward, refusal.backward) if isinstance(refusal, NoChain) else ((), ())
                 reason = refusal.reason if isinstance(refusal, NoChain) else str(refusal)
                 return self._page("no_chain", reason=reason, sides=sides, ends=ends, **self._steered(controls))
@@ -126,16 +127,18 @@ class Pages:
     def report(self, name: str) -> Response:
         return _download(reports.report_html(self.graph, name), name)
 
-    def _events(self, query: dict[str, Any], page: int | None = None) -> content.Values:
+    def _events(self, snapshot: Snapshot, query: dict[str, Any], page: int | None = None) -> content.Values:
         min_size = query["min_size"] or 1
         sort: Any = query["sort"] or "size"  # the workspace checks it
-        return content.events(self.graph, query["q"], query["since"], query["until"], min_size, sort, page or 1)
+        return content.events(snapshot, query["q"], query["since"], query["until"], min_size, sort, page or 1)
 
     def _chain_page(self, found: Chain, controls: Controls, saved: bool = False) -> str:
-        return self._page("chain", saved=saved, **content.chain(self.graph, found), **self._steered(controls))
+        with self.graph.reading() as snapshot:
+            return self._page("chain", saved=saved, **content.chain(snapshot, found), **self._steered(controls))
 
     def _steered(self, controls: Controls) -> content.Values:
-        return {"controls": controls, "named": self.graph.store.stories([*controls.via, *controls.avoid])}
+        with self.graph.reading() as snapshot:
+            return {"controls": controls, "named": snapshot.stories_by_id([*controls.via, *controls.avoid])}
 
     def _page(self, template: str, **values: Any) -> str:
         with self.graph.reading() as snapshot:

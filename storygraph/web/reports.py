@@ -29,15 +29,21 @@ def report(graph: Workspace, subject: str | Chain | None = None, output: str | o
         return save(graph, report_html(graph, subject), file_name(subject), output)
 
 
+def briefing_html(graph: Workspace, chain: Chain | None = None, note: str = "") -> str:
+    """The briefing of the whole store, perhaps with a chain after it and a note at its top."""
+    with graph.reading() as snapshot:
+        return briefing(graph, content.events(snapshot), chain, note=note)
+
+
 def report_html(graph: Workspace, subject: str | Chain | None = None) -> str:
     """What `report` writes."""
-    with graph.reading():
+    with graph.reading() as snapshot:
         if subject is None:
-            return briefing(graph, content.events(graph))
+            return briefing(graph, content.events(snapshot))
         if isinstance(subject, Chain):
-            return _standalone("chain", content.chain(graph, subject))
+            return _standalone("chain", content.chain(snapshot, subject))
         if event_number(subject):
-            return _standalone("event", content.event(graph, subject, size=MOST_STORIES))
+            return _standalone("event", content.event(snapshot, subject, size=MOST_STORIES))
         if subject.upper().startswith("K"):
             return report_html(graph, graph.chain(subject))
     raise NotFound(
@@ -50,7 +56,7 @@ def briefing(
 ) -> str:
     """The events of `content.events`, perhaps with a chain. `scope` says how they were chosen."""
     with graph.reading() as snapshot:
-        told = content.chain(graph, chain) if chain else {"chain": None}
+        told = content.chain(snapshot, chain) if chain else {"chain": None}
         return _standalone("briefing", events | told | {"scope": scope, "note": note, "totals": snapshot.header.totals})
 
 

@@ -124,7 +124,7 @@ def test_no_chain_is_explained(read, graph):
 def test_pages_follow_the_store_from_empty_to_analysed(read, graph, sample):
     reader = read(graph)
     assert "storygraph ingest" in reader.page("/").text_content()
-    with storygraph.open(graph.store.address) as other:
+    with storygraph.open(graph.session.store.address) as other:
         other.ingest(sample[:20])
         assert "storygraph detect" in reader.page("/").text_content()
         assert "/story?id=s020" in reader.crawl("/stories")

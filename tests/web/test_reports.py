@@ -22,7 +22,7 @@ def test_reports_stand_alone(analysed):
         assert all(title in page.text_content() for title in titles)
         assert all(link.startswith(("#", "data:,")) for link in page.xpath("//@href"))
         assert not page.xpath("//@src | //form | //script | //button")
-        assert "url(" not in html and analysed.store.address not in html
+        assert "url(" not in html and analysed.session.store.address not in html
 
 
 def test_titles_link_to_the_originals(graph, sample):
