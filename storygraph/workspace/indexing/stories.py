@@ -65,7 +65,7 @@ def _enqueue(snapshot: Snapshot, numbers: np.ndarray) -> None:
 
 
 def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_name: str) -> None:
-    tokenise = Tokeniser(language(language_name), everything=True)
+    tokenise = Tokeniser(language(language_name))
     lengths, local_tokens = tokenise(batch)
     forms = vocabulary.number_forms(snapshot, tokenise.forms_from(0), tokenise.language)
     tokens, terms = forms[local_tokens], snapshot[words.FORM_TERM][forms]
