@@ -7,17 +7,16 @@ from typing import Any, Protocol
 
 import numpy as np
 
-# The first forms are marks in the token stream, not words. UNSPLIT stands for a run of a script without spaces.
-SENTENCE_END, TITLE_END, UNSPLIT = 0, 1, 2
+# The first forms are marks in the token stream. Each ends a sentence.
+SENTENCE_END, TITLE_END, QUESTION_END = 0, 1, 2
 MARKS = 3
 
 
 class Shape(IntEnum):
-    LOWER_CASE = 0
+    LOWER_CASE = 0  # and whatever has no case, such as punctuation
     CAPITALISED = 1
     ALL_CAPITALS = 2
     NUMBER = 3
-    PUNCTUATION = 4
 
 
 class Spellings(Protocol):
@@ -48,10 +47,10 @@ class Corpus:
     copy_of: np.ndarray  # int32 row of the earliest story that this one is a copy of, or -1
     fingerprints: np.ndarray  # uint32, stories x bands: near-copies agree on several bands
     starts: np.ndarray  # int64: row r is tokens[starts[r] : starts[r + 1]]
-    tokens: np.ndarray  # int32 forms without stop words: the title, TITLE_END, then the text
+    tokens: np.ndarray  # int32 forms of every word and punctuation mark: the title, TITLE_END, then the text
     form_numbers: np.ndarray  # each form's permanent number, ascending
     forms: Spellings  # "" for the marks
-    form_terms: np.ndarray  # int32 term of each form, -1 for the marks
+    form_terms: np.ndarray  # int32 term of each form, -1 for marks, punctuation and function words
     form_shapes: np.ndarray  # uint8 Shape of each form
     terms: np.ndarray  # each term's permanent number
     term_keys: np.ndarray  # uint64 hash of each term's stem, ascending

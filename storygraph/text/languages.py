@@ -10,17 +10,15 @@ A lexicon may give:
 """
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
-from typing import Any
 
 import pycld2
 import Stemmer
 
 from storygraph.errors import UsageError
+from storygraph.model.fitted import cues
 
 _CODES = {
     name.lower(): code
@@ -73,7 +71,7 @@ def language(name: str) -> Language:
             f"{name!r} is not a known language. Give an English name or a code, such as {nearest or 'german or de'}, "
             "or use --language none to keep every word as it is."
         )
-    lexicon = cues("storygraph.text", "lexicons", known)
+    lexicon = cues("storygraph.text", known, "lexicons")
     return Language(
         name=known,
         code=_CODES[known],
@@ -97,13 +95,6 @@ def language_name(label: str) -> str | None:
 
         code = Locale(code).language  # ISO 639's three letters to its two
     return code if code in _CODES else _NAMES.get(code)
-
-
-@cache
-def cues(package: str, folder: str, name: str) -> dict[str, Any]:
-    """A language's TOML file in a package's folder, or nothing if it has none."""
-    path = files(package) / folder / f"{name}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
 
 
 def unaccented(words: list[str]) -> list[str]:

@@ -42,7 +42,7 @@ def recognise(stories: Sequence[Story], usual: str | None) -> list[str]:
     if usual == "none":  # the user chose to keep every word as it is
         return [usual] * len(stories)
     samples = [f"{story.title[:SAMPLE]} {story.text[:SAMPLE]}" for story in stories]
-    given = [language_name(getattr(story, "language", None) or "") for story in stories]
+    given = [language_name(story.language or "") for story in stories]
     guesses = [_guess(sample) for sample in samples]
     voters = _Voters(usual or DEFAULT)
     for (guess, name, outlet), count in Counter(zip(guesses, given, (story.source for story in stories))).items():

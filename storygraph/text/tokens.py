@@ -15,7 +15,7 @@ from operator import itemgetter
 import numpy as np
 
 from storygraph.model.arrays import hashes, offsets, spans
-from storygraph.model.corpus import MARKS, TITLE_END, UNSPLIT, Corpus, Shape
+from storygraph.model.corpus import TITLE_END, Shape
 from storygraph.model.story import Story
 from storygraph.text.chunks import number_chunks
 from storygraph.text.furniture import without_furniture
@@ -59,8 +59,8 @@ _TAG = re.compile(r"^(.+)\s([-|–—])\s([^|–—]{2,40})$")
 class Tokeniser:
     """Numbers forms as it meets them, carrying on from `forms`."""
 
-    def __init__(self, language: Language, forms: Sequence[str] = MARK_FORMS, everything: bool = False) -> None:
-        self.language, self._everything = language, everything
+    def __init__(self, language: Language, forms: Sequence[str] = MARK_FORMS, everything: bool = True) -> None:
+        self.language = language
         self._numbers: defaultdict[str, int] = defaultdict(count(len(forms)).__next__, zip(forms, count()))
 
     def forms_from(self, number: int) -> list[str]:
@@ -74,9 +74,6 @@ class Tokeniser:
         widths, forms = self._split(distinct)
         tokens = forms[spans(offsets(widths)[chunks], widths[chunks])]
         self._lower_shouted(tokens)
-        if not self._everything:
-            tokens[tokens == UNSPLIT] = 0
-            tokens = tokens[(tokens < MARKS) | (term_keys(self.forms_from(0), self.language) > 0)[tokens]]
         story_ends = np.flatnonzero(tokens == TITLE_END)[1::2]
         return np.diff(story_ends, prepend=-1) - 1, np.delete(tokens, story_ends)
 
@@ -194,13 +191,3 @@ def shapes(forms: Sequence[str]) -> np.ndarray:
 
 def _each(test: Callable[[str], object], forms: Sequence[str]) -> np.ndarray:
     return np.fromiter(map(test, forms), bool, len(forms))
-
-
-def unsplit(corpus: Corpus) -> np.ndarray:
-    """Which stories are mostly in a script without spaces between its words."""
-    rows = np.searchsorted(corpus.starts, np.flatnonzero(corpus.tokens == UNSPLIT), "right") - 1
-    runs = np.bincount(rows, minlength=len(corpus))
-    for row in np.flatnonzero(runs):
-        terms = corpus.form_terms[corpus.tokens[corpus.starts[row] : corpus.starts[row + 1]]]
-        runs[row] *= 3 * runs[row] > corpus.is_word[terms[terms >= 0]].sum()  # a run holds several words
-    return runs > 0
