@@ -16,22 +16,22 @@ SPENT, KNOWN = 0, 1  # spare places in `extents`, for terms that lead to no chil
 
 # The columns of `nodes`: a concept's number of stories; the parent that it was found from; where that parent's records
 # end in `cells`; where its own terms start in `intents`, and how many there are; the concept that waits below it on the
-# stack; and its latest row in `candidates`.
-SIZE, PARENT, CELLS_END, INTENT, WIDTH, NEXT, LATEST = range(7)
+# stack; its latest row in `candidates`; and the last of its stories.
+SIZE, PARENT, CELLS_END, INTENT, WIDTH, NEXT, LATEST, LAST = range(8)
 
 
 class Mined(NamedTuple):
     """Concept 0 is the top one, which holds every story and often no term."""
 
     sizes: np.ndarray  # of each concept's extent
+    last: np.ndarray  # the last story in each extent
     intents: np.ndarray  # rows of (concept, term)
     covers: np.ndarray  # rows of (child, parent)
     members: np.ndarray  # rows of (story, one of its most specific concepts)
-    crowded: np.ndarray  # the stories at which the search was cut short; if there are any, the rest is incomplete
 
 
-def mine(context: csr_array, support: int, allowance: int, crowd: int) -> Mined:
-    """After `allowance` concepts, the search stops below any whose stories all lie in more than `crowd` concepts."""
+def mine(context: csr_array, support: int, wanted: int) -> Mined:
+    """The concepts that hold any of the first `wanted` stories. The others only count towards their support."""
     stories, vocabulary = context.shape
     # A story's record is its row, its number of terms, and the terms.
     heads = np.column_stack([np.arange(stories), np.diff(context.indptr)]).ravel()
@@ -41,12 +41,11 @@ def mine(context: csr_array, support: int, allowance: int, crowd: int) -> Mined:
     while True:
         cells, extents = np.empty(4 * room, np.uint32), np.empty(3 * room, np.uint32)
         cells[: len(records)], extents[2 : stories + 2] = records, context.indptr[:-1] + 2 * np.arange(stories)
-        table, load = np.zeros(1 << room.bit_length(), np.uint32), np.zeros(stories, np.int32)
-        nodes, keys = np.empty((room, 7), np.int32), np.empty(room, np.int64)
+        table = np.zeros(1 << room.bit_length(), np.uint32)
+        nodes, keys = np.empty((room, 8), np.int32), np.empty(room, np.int64)
         found = np.empty((5 * room, 2), np.int32), np.empty((7 * room, 3), np.int32), np.empty((3 * room, 2), np.int32)
-        nodes[0] = stories, 0, len(records), 0, 0, 0, -1
-        limits = vocabulary, support, allowance, crowd
-        concepts, *lengths, cut_short = _search(cells, extents, codes, nodes, keys, table, *found, load, *limits)
+        nodes[0] = stories, 0, len(records), 0, 0, 0, -1, 0
+        concepts, *lengths = _search(cells, extents, codes, nodes, keys, table, *found, vocabulary, support, wanted)
         if concepts:
             break
         room *= 2
@@ -54,7 +53,8 @@ def mine(context: csr_array, support: int, allowance: int, crowd: int) -> Mined:
     # A child covers its parent when each of the terms that it adds leads to it; otherwise a concept lies between.
     (child, parent, leading), widths = candidates.T, nodes[:concepts, WIDTH].copy()
     covers = candidates.take(np.flatnonzero(widths.take(child) - widths.take(parent) == leading), axis=0)[:, :2]
-    return Mined(nodes[:concepts, SIZE].copy(), intents, covers, members, (load > crowd) & bool(cut_short))
+    sizes, last = nodes[:concepts, [SIZE, LAST]].T
+    return Mined(sizes, last, intents, covers, members[members[:, 0] < wanted])
 
 
 @kernel
@@ -68,36 +68,33 @@ def _search(
     intents: np.ndarray,
     candidates: np.ndarray,  # rows of (child, parent, how many terms lead from the parent to the child)
     members: np.ndarray,
-    load: np.ndarray,  # how many concepts hold each story
     vocabulary: int,
     support: int,
-    allowance: int,
-    crowd: int,
-) -> tuple[int, int, int, int, int]:
-    """How many concepts, intents, candidates and members there are (0 if out of room), and if it was cut short."""
+    wanted: int,
+) -> tuple[int, int, int, int]:
+    """How many concepts, intents, candidates and members there are; 0 if out of room."""
     count, hashes = np.zeros(vocabulary, np.int32), np.zeros(vocabulary, np.int64)
     slot = np.full(vocabulary, SPENT, np.uint32)  # for a new child: where its next story goes in `extents`
     seen, own = np.empty(vocabulary + 1, np.uint32), np.empty(len(codes), np.uint32)
-    concepts, n_intents, n_candidates, n_members, cut_short = 1, 0, 0, 0, 0
+    concepts, n_intents, n_candidates, n_members = 1, 0, 0, 0
     concept, top = 0, len(codes) + 2
     while True:
         size, parent = nodes[concept, SIZE], nodes[concept, PARENT]
         cell, waiting = nodes[concept, CELLS_END], nodes[concept, NEXT]
         top -= size
-        distinct, entries, crowded = 0, 0, concepts > allowance
+        distinct, useful, entries = 0, 0, 0
         for i in range(size):
             record = own[i] = extents[top + i]
             row, length = cells[record], cells[record + 1]
-            code = codes[row]
-            load[row] += 1
-            crowded &= load[row] > crowd
+            code, nodes[concept, LAST] = codes[row], row
             entries += length
             for entry in range(length):
                 term = seen[np.uint32(distinct)] = cells[np.uint32(record + 2 + entry)]
                 distinct += count[term] == 0
                 count[term] += 1
                 hashes[term] += code
-        cut_short |= crowded
+            if row < wanted:  # extents are in the order of the rows, so these stories' terms are seen first
+                useful = distinct
         if (
             concepts + distinct > len(nodes)
             or n_intents + nodes[parent, WIDTH] + distinct > len(intents)
@@ -106,15 +103,15 @@ def _search(
             or top + entries > len(extents)
             or cell + entries + 2 * size > len(cells)
         ):
-            return 0, 0, 0, 0, 0
+            return 0, 0, 0, 0
 
         first_intent, first_candidate, first_child = n_intents, n_candidates, concepts
         for at in range(nodes[parent, INTENT], nodes[parent, INTENT] + nodes[parent, WIDTH]):
             intents[n_intents, 0], intents[n_intents, 1] = concept, intents[at, 1]
             n_intents += 1
-        for i in range(distinct):
+        for i in range(useful):
             term = seen[i]
-            if count[term] < support or crowded:
+            if count[term] < support:
                 continue
             if count[term] == size:
                 intents[n_intents, 0], intents[n_intents, 1] = concept, term
@@ -139,20 +136,20 @@ def _search(
         nodes[concept, INTENT], nodes[concept, WIDTH] = first_intent, n_intents - first_intent
 
         for i in range(size):
-            record, kept, wanted = own[i], 0, False
+            record, kept, passed_on = own[i], 0, False
             if concepts > first_child:
                 for entry in range(cells[record + 1]):  # without branches, which could not be predicted
                     term = cells[np.uint32(cell + 2 + kept)] = cells[np.uint32(record + 2 + entry)]
                     free = slot[term]
                     extents[free], slot[term] = cell, free + (free > KNOWN)
                     kept += free != SPENT
-                    wanted |= free > KNOWN
+                    passed_on |= free > KNOWN
             elif n_candidates > first_candidate:
                 for entry in range(cells[record + 1]):
                     if slot[cells[np.uint32(record + 2 + entry)]] != SPENT:
                         kept = 1
                         break
-            if wanted:
+            if passed_on:
                 cells[cell], cells[cell + 1] = cells[record], kept
                 cell += 2 + kept
             elif not kept:
@@ -164,5 +161,5 @@ def _search(
             term = seen[i]
             count[term], hashes[term], slot[term] = 0, 0, SPENT
         if not waiting:
-            return concepts, n_intents, n_candidates, n_members, cut_short
+            return concepts, n_intents, n_candidates, n_members
         concept = waiting

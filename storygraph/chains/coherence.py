@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.chains.influence import word_reach
+from storygraph.chains.program import Program
 from storygraph.model.chain import Scoring
 
 WORDS_PER_LINK = 20  # offered to the program; weaker words than these seldom change its optimum
@@ -67,8 +68,6 @@ def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarra
     This is the linear program of Shahaf and Guestrin (2010). A word is switched on at most once in all, `k_total`
     words are switched on along the chain, and `k_trans` are active on any link.
     """
-    import pulp
-
     activation = np.zeros(influence.shape)
     if not influence.any():
         return activation
@@ -76,34 +75,25 @@ def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarra
     scaled = influence / best[best > 0].min()  # raw influences are smaller than the solver's tolerances
     offered = min(max(WORDS_PER_LINK, 2 * math.ceil(k_trans)), influence.shape[1])
     strongest = np.argsort(-influence, axis=1, kind="stable")[:, :offered]
+    words = np.unique(strongest[np.take_along_axis(influence, strongest, 1) > 0])
+    # A word has variables from the first link that it can help to the last.
+    helps = influence[:, words].T > 0
+    word, link = np.nonzero(
+        np.maximum.accumulate(helps, axis=1) & np.maximum.accumulate(helps[:, ::-1], axis=1)[:, ::-1]
+    )
+    place = np.arange(len(word))
+    active, initiated, weakest = place, len(word) + place, 2 * len(word)
+    carried = np.flatnonzero(np.diff(word) == 0)  # each is followed by the same word's next link
+    sharing = np.flatnonzero(best)  # a link that shares no word scores 0 whatever is active; the rest are explained
 
-    program = pulp.LpProblem("minedge", pulp.LpMaximize)
-    weakest = program.add_variable("weakest", 0)
-    active: list[dict[int, pulp.LpVariable]] = [{} for _ in influence]
-    switches = []
-    for word in np.unique(strongest[np.take_along_axis(influence, strongest, 1) > 0]).tolist():
-        useful = np.flatnonzero(influence[:, word])
-        before, initiations = 0, []
-        for link in range(useful[0], useful[-1] + 1):
-            active[link][word] = program.add_variable(f"active_{word}_{link}", 0, 1)
-            initiations.append(program.add_variable(f"init_{word}_{link}", 0, 1))
-            program += active[link][word] <= before + initiations[-1]
-            before = active[link][word]
-        program += pulp.lpSum(initiations) <= 1
-        switches += initiations
-    program += pulp.lpSum(switches) <= k_total
-    objective = [weakest]
-    for link, words in enumerate(active):
-        if words:
-            program += pulp.lpSum(words.values()) <= k_trans
-        if best[link]:  # a link that shares no word scores 0 whatever is active, so the others are still explained
-            program += pulp.lpSum(words[word] * float(scaled[link, word]) for word in words) >= weakest
-            objective += [words[word] * float(TIE_BREAK * influence[link, word] / best[link]) for word in words]
-    program.setObjective(pulp.lpSum(objective))
-    program.solve(pulp.HiGHS(msg=False, threads=1))
-
-    for link, words in enumerate(active):
-        activation[link, list(words)] = [variable.value() for variable in words.values()]
+    program = Program(upper=np.append(np.ones(weakest), np.inf))
+    program.at_most(0, (place, active, 1), (place, initiated, -1), (carried + 1, active[carried], -1))
+    program.at_most(1, (word, initiated, 1))
+    program.at_most(k_total, (0, initiated, 1))
+    program.at_most(k_trans, (link, active, 1))
+    program.at_most(0, (sharing, weakest, 1), (link, active, -scaled[link, words[word]]))
+    spare = TIE_BREAK * influence[link, words[word]] / np.where(best > 0, best, 1)[link]
+    activation[link, words[word]] = program.maximise(np.concatenate([spare, np.zeros(len(word)), [1]]))[active]
     return np.where(activation > 1e-9, np.minimum(activation, 1), 0)
 
 

@@ -7,6 +7,10 @@ from storygraph.model.analysis import NAME, PLACE, Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.sparse import with_data
 
+_EARLINESS = (1 + 2 / (1 + (np.arange(256) & PLACE) / 4)).astype(
+    np.float32
+)  # by emphasis: 3 in the title, then towards 1
+
 
 def unit_rows(matrix: csr_array) -> csr_array:
     lengths = np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1))
@@ -26,12 +30,16 @@ def rarity(df: np.ndarray, stories: int) -> np.ndarray:
     return np.log((stories + 1) / (df + 0.5))
 
 
+def prominence(counts: csr_array, emphasis: csr_array, idf: np.ndarray) -> np.ndarray:
+    """For each entry, a tf·idf that favours the lead, and in which even a common name counts."""
+    telling = idf.astype(np.float32)[counts.indices] + (emphasis.data >= NAME)
+    return np.log1p(counts.data, dtype=np.float32) * telling * _EARLINESS[emphasis.data]
+
+
 def subject_vectors(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
-    """What stories are about, as unit rows: tf·idf that favours the lead, where even a common name counts."""
-    counts, emphasis = analysis.counts[rows], analysis.emphasis[rows].data
-    telling = rarity(analysis.df[counts.indices], len(corpus)) + (emphasis >= NAME)
-    earliness = 1 / (1 + (emphasis & PLACE) / 4)
-    weights = np.log1p(counts.data, dtype=float) * telling * (1 + 2 * earliness)
+    """What stories are about, as unit rows."""
+    counts = analysis.counts[rows]
+    weights = prominence(counts, analysis.emphasis[rows], rarity(analysis.df, analysis.population))
     return unit_rows(with_data(counts, weights * corpus.is_word[counts.indices]))
 
 

@@ -78,7 +78,7 @@ def test_a_saved_chain_comes_back_the_same_and_only_once(analysed, chain):
 
 
 def test_a_busy_store_still_gives_the_chain(analysed, sample_db, caplog):
-    with storygraph.open(sample_db) as other, other.writing():
+    with storygraph.open(sample_db) as other, other.session.writing():
         assert analysed.connect(STORM, ELECTION).links
     assert "not saved" in caplog.text
     assert not analysed.chains()

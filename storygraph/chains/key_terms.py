@@ -1,0 +1,53 @@
+"""The few terms that say what a story is about, which are its attributes in the lattice."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from storygraph.chains.distance import prominence
+from storygraph.compiled import kernel
+from storygraph.model.analysis import PLACE, Analysis
+from storygraph.model.sparse import select, with_data
+
+KEY_TERMS = 7  # a story lies in at most 2**KEY_TERMS concepts, however often it is rewritten
+FOR_LATER = 3  # its very heaviest terms are kept even if no other story has them yet
+SMOOTHING = 30  # stories: without it, a small store's stray words would outweigh the subjects that fill it
+HEADLINED = 0.1  # a term that is in the titles of this share of its stories is as good a subject as any
+
+
+def key_terms(analysis: Analysis, rows: np.ndarray, usable: np.ndarray) -> csr_array:
+    """The heaviest of the `usable` terms in each of these rows."""
+    counts, emphasis, df = analysis.counts[rows], analysis.emphasis[rows], analysis.df
+    rarity = np.log((analysis.population + SMOOTHING + 1) / (df + SMOOTHING))
+    weights = prominence(counts, emphasis, rarity) * (subjecthood(analysis) * usable).astype(np.float32)[counts.indices]
+    starts = counts.indptr.astype(np.int64)
+    chosen = _heaviest(starts, weights * (df > 1)[counts.indices], KEY_TERMS) | _heaviest(starts, weights, FOR_LATER)
+    return select(with_data(counts, chosen), chosen)
+
+
+def subjecthood(analysis: Analysis) -> np.ndarray:
+    """How far each term behaves as a subject does: editors put it in titles, and a story that has it repeats it."""
+    terms, size = analysis.counts.indices, analysis.counts.shape[1]
+    held = np.bincount(terms, minlength=size)
+    titled = np.bincount(terms[analysis.emphasis.data & PLACE == 0], minlength=size)
+    repeated = np.bincount(terms[analysis.counts.data > 1], minlength=size)
+    return np.sqrt(np.minimum((titled + HEADLINED) / (held + 2), HEADLINED)) * (repeated + 1) / (held + 3)
+
+
+@kernel
+def _heaviest(starts: np.ndarray, weights: np.ndarray, places: int) -> np.ndarray:
+    """Mark the `places` heaviest positive entries of each row. Of equal ones, the earlier wins."""
+    chosen = np.zeros(len(weights), np.bool_)
+    best = np.empty(places + 1, np.int64)
+    for row in range(len(starts) - 1):
+        held = 0
+        for entry in range(starts[row], starts[row + 1]):
+            if weights[entry] > 0:
+                place = held
+                while place and weights[best[place - 1]] < weights[entry]:
+                    best[place] = best[place - 1]
+                    place -= 1
+                best[place] = entry
+                held += held < places
+        for place in range(held):
+            chosen[best[place]] = True
+    return chosen
