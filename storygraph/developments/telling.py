@@ -40,8 +40,7 @@ class Telling:
         outlet = np.array([outlets.setdefault(corpus.outlets[row], len(outlets)) for row in rows.tolist()])
         emphasis = analysis.emphasis[rows]
         openings = select(with_data(emphasis, emphasis.data & PLACE), emphasis.data & PLACE < OPENING_PLACES)
-        population = getattr(analysis, "population", len(analysis.event))
-        rarity = np.log((population + 1) / (analysis.df[openings.indices] + 0.5))
+        rarity = np.log((analysis.population + 1) / (analysis.df[openings.indices] + 0.5))
         values, story = rarity / (1 + openings.data / 10), entry_rows(openings)
         vectors = with_data(openings, values / np.sqrt(np.bincount(story, values**2) + 1e-12)[story])
         is_report, is_copy = kind[rows] == Kind.REPORT, corpus.copy_of[rows] >= 0

@@ -36,7 +36,11 @@ class Analysis:
     word_topics: csr_array  # int32 tokens, terms x topics
     topic_sizes: np.ndarray  # tokens in each topic, over the whole store
     fitted: int  # how many stories there were when the topics were last fitted
-    kind: np.ndarray  # uint8
+    kind: np.ndarray  # uint8 Kind
+    straightness: np.ndarray  # float32 chance that the story is a report
+    development: np.ndarray  # int32 row of the report that broke its development; -1 if there is none in the window
+    development_size: np.ndarray  # int32: at a development's report, all its stories; elsewhere 0
+    broke: np.ndarray  # int32 row of the report that broke its event; -1 if there is none in the window
     event: np.ndarray  # int32 permanent number of each story's event, from 1, or PENDING; shown as "E12"
     former_event: np.ndarray  # int32: for a pending story that was analysed before, its event then; else PENDING
     last_event: int  # the highest event number ever given out

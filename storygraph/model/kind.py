@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Literal
 
 KindName = Literal["report", "preview", "opinion", "routine"]
-NO_DEVELOPMENT = -1  # the development of a story whose event has no report
+NO_DEVELOPMENT = -1  # the development of a story with no report near it in its event
 
 
 class Kind(IntEnum):

@@ -80,6 +80,22 @@ class StoredAnalysis(Analysis):
         return self._by_story(developments.KIND)
 
     @cached_property
+    def straightness(self) -> np.ndarray:
+        return self._by_story(developments.STRAIGHTNESS)
+
+    @cached_property
+    def development(self) -> np.ndarray:
+        return positions(self._by_story(developments.DEVELOPMENT), self._corpus.numbers)
+
+    @cached_property
+    def development_size(self) -> np.ndarray:
+        return self._by_story(developments.DEVELOPMENT_SIZE)
+
+    @cached_property
+    def broke(self) -> np.ndarray:
+        return positions(self._snapshot[developments.BROKE][self.event], self._corpus.numbers)
+
+    @cached_property
     def event_sizes(self) -> np.ndarray:
         sizes = np.zeros(self.last_event + 1, np.int64)
         sizes[self.event] = self._snapshot[events.SIZE][self.event]
