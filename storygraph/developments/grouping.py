@@ -8,7 +8,7 @@ from storygraph.developments.retelling import Pairs, group_retellings, recent_pa
 from storygraph.developments.telling import Telling, best_in_group, per_group, sum_of_others
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
-from storygraph.model.fitted import Signals, Weights, chance, fitted_weights, log_odds
+from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
 from storygraph.model.kind import NO_DEVELOPMENT
 from storygraph.model.sparse import entry_rows
 
@@ -31,19 +31,18 @@ def find_developments(
     kind: np.ndarray,
     straightness: np.ndarray,
     rows: np.ndarray | None = None,
-    weights: dict[str, Weights] | None = None,
 ) -> Developments:
     """`rows` are ascending and make up whole events; by default, every analysed story."""
     rows = np.flatnonzero(analysis.event) if rows is None else rows
     development, broke = np.full((2, len(corpus.times)), NO_DEVELOPMENT, np.int32)
     if not len(rows):
         return Developments(development, broke)
-    weights, telling = weights or fitted_weights(__package__), Telling.of(corpus, analysis, kind, straightness, rows)
+    weights, telling = fitted_weights(__package__), Telling.of(corpus, analysis, kind, straightness, rows)
     pairs = recent_pairs(telling)
     chances = chance(log_odds(weights["retelling"], retelling_signals(telling, pairs)))
     group = group_retellings(pairs, chances)
     odds = log_odds(weights["reporter"], reporter_signals(telling, group))
-    reporter = _with_orphans(best_in_group(odds, group, telling.is_report, len(rows))[group], pairs, chances)
+    reporter = with_orphans(best_in_group(odds, group, telling.is_report, len(rows))[group], pairs, chances)
     odds = log_odds(weights["broke"], broke_signals(telling, reporter))
     breaker = best_in_group(odds, telling.event, reporter == np.arange(len(rows)), len(rows))
     row_or_none = np.append(telling.rows, NO_DEVELOPMENT)
@@ -72,7 +71,7 @@ def broke_signals(telling: Telling, reporter: np.ndarray) -> Signals:
     }
 
 
-def _with_orphans(reporter: np.ndarray, pairs: Pairs, chances: np.ndarray) -> np.ndarray:
+def with_orphans(reporter: np.ndarray, pairs: Pairs, chances: np.ndarray) -> np.ndarray:
     """A story whose group has no report goes with the story nearest to it that has one."""
     orphan, other = np.append(pairs.later, pairs.earlier), np.append(pairs.earlier, pairs.later)
     usable = (reporter[orphan] < 0) & (reporter[other] >= 0)

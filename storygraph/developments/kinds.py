@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.model.arrays import spans
-from storygraph.model.corpus import Corpus
-from storygraph.model.fitted import Signals, fitted_weights, log_odds
+from storygraph.model.corpus import QUESTION_END, Corpus
+from storygraph.model.fitted import Signals, cues, fitted_weights, log_odds
 from storygraph.model.kind import Kind
-from storygraph.text.languages import cues
 
 LEAD, OPENING = 45, 180  # tokens of the text: about one sentence, and about six
 CUES = [  # what a form can be a sign of. Stores keep places in this list, so add only at its end
@@ -19,7 +18,6 @@ CUES = [  # what a form can be a sign of. Stores keep places in this list, so ad
 ]
 UNREAD, PLAIN, FIGURE, QUESTION, PAST = range(5)
 CERTAIN = 10.0  # log-odds
-_QUESTION_MARK = 2  # the form that ends a question
 
 
 class Kinds(NamedTuple):
@@ -29,7 +27,7 @@ class Kinds(NamedTuple):
 
 def form_cues(forms: Sequence[str], language: str) -> np.ndarray:
     """What each form is a sign of, as a place in CUES."""
-    known = cues("storygraph.developments", "cues", language)
+    known = cues(__package__, language)
     cue_of = {word: CUES.index(name) for name, words in known.get("words", {}).items() for word in words.split()}
     past = tuple(known.get("past_endings", ()))
 
@@ -44,7 +42,7 @@ def classify(corpus: Corpus, rows: np.ndarray, cue_of_form: np.ndarray, language
     weights, signals = fitted_weights(__package__), kind_signals(corpus, rows, cue_of_form)
     odds = np.zeros((len(rows), len(Kind)))  # of each kind against a report
     for kind in (Kind.PREVIEW, Kind.OPINION, Kind.ROUTINE):
-        can_tell = kind == Kind.ROUTINE or cues("storygraph.developments", "cues", language)
+        can_tell = kind == Kind.ROUTINE or cues(__package__, language)
         odds[:, kind] = log_odds(weights[kind.label], signals) if can_tell else -CERTAIN
     outlets, urls = ([texts[row] for row in rows.tolist()] for texts in (corpus.outlets, corpus.urls))
     odds[labelled_opinion(outlets, urls, language), Kind.OPINION] = CERTAIN
@@ -52,7 +50,7 @@ def classify(corpus: Corpus, rows: np.ndarray, cue_of_form: np.ndarray, language
 
 
 def kind_signals(corpus: Corpus, rows: np.ndarray, cue_of_form: np.ndarray, opening: int = OPENING) -> Signals:
-    cue_of_form = np.where(np.arange(len(cue_of_form)) == _QUESTION_MARK, QUESTION, cue_of_form).astype(np.uint8)
+    cue_of_form = np.where(np.arange(len(cue_of_form)) == QUESTION_END, QUESTION, cue_of_form).astype(np.uint8)
     starts, title_ends = corpus.starts[rows], corpus.title_ends[rows]
     opening_ends = np.minimum(title_ends + opening, corpus.starts[rows + 1])
     lead_ends = np.minimum(title_ends + LEAD, opening_ends)
@@ -81,7 +79,7 @@ def kind_signals(corpus: Corpus, rows: np.ndarray, cue_of_form: np.ndarray, open
 
 def labelled_opinion(outlets: Sequence[str], urls: Sequence[str], language: str) -> np.ndarray:
     """Whether a folder of the address, or a word of the outlet's name, marks each story as opinion."""
-    labels = "|".join(cues("storygraph.developments", "cues", language).get("opinion_labels", "opinion").split())
+    labels = "|".join(cues(__package__, language).get("opinion_labels", "opinion").split())
     in_name, in_address = re.compile(rf"\b({labels})\b", re.IGNORECASE), re.compile(rf"/({labels})/", re.IGNORECASE)
     marked = {outlet for outlet in set(outlets) if in_name.search(outlet)}
     return np.array([outlet in marked or bool(url and in_address.search(url)) for outlet, url in zip(outlets, urls)])

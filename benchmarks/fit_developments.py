@@ -1,0 +1,186 @@
+"""Fit the weights for kinds, developments and `broke`, and measure them with each archive left out.
+
+Usage: python benchmarks/fit_developments.py CORPORA [--stores FOLDER] [--write]
+
+Reports and previews are those of the model-labelled keys (see keyed.py). Opinion is what publishers file as such,
+and routine is Reuters-21578's earnings tables. Run fit_naming.py afterwards, on fresh stores.
+"""
+
+import argparse
+import json
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+from keyed import Archive, archives, fit_choice, fit_odds, stacked
+
+from storygraph import developments
+from storygraph.developments import grouping, kinds, retelling
+from storygraph.developments.telling import Telling, best_in_group
+from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
+from storygraph.model.kind import Kind
+from storygraph.workspace.stages.kinds import cues_of_forms
+
+WEIGHTS = fitted_weights(developments.__name__)  # the product's own, so that changing it takes effect
+# Each kind's signals, and how common it is taken to be beside reports.
+KINDS = {
+    "opinion": (
+        ["has text", "title asks", "title explains", "title is chatty", "day", "attribution", "lead is in the past", "present", "voice"],
+        0.2,
+    ),
+    "preview": (
+        ["has text", "title asks", "title looks ahead", "title has an infinitive", "lead looks ahead", "past", "present", "possibility"],
+        0.25,
+    ),
+    "routine": (["share of figures"], 0.1),
+}
+
+
+class Labelled:
+    """An archive as one window, with its labels by row."""
+
+    def __init__(self, archive: Archive) -> None:
+        self.name, self.window = archive.name, archive.snapshot.window(archive.snapshot.all_stories(), tokens=True)
+        corpus, by_id = self.window.corpus, {story["id"]: story for story in archive.stories}
+        stories, self.rows = [by_id[i] for i in corpus.ids], np.arange(len(corpus))
+        self.cues = cues_of_forms(archive.snapshot, corpus, self.rows, "english")
+        self.moments = [
+            {field: np.array([corpus.row_of[i] for i in moment[field]], int) for field in ("reports", "around")}
+            for moment in archive.moments
+        ]
+        is_prose = np.array([" said" in story["text"][:200] for story in stories])
+        is_earnings = np.array([story.get("subject") == "earn" and " vs " in story["text"][:200] for story in stories])
+        self.examples = {
+            "report": self.window.rows_of(archive.numbers("reports")),
+            "preview": self.window.rows_of(archive.numbers("previews")),
+            "opinion": np.flatnonzero(kinds.labelled_opinion(corpus.outlets, [s.get("url") for s in stories], "english")),
+            "routine": np.flatnonzero(is_earnings & ~is_prose),
+            "prose": np.flatnonzero(is_prose),
+        }
+
+    def signals(self, label: str, with_bare_titles: bool) -> Signals:
+        rows, corpus = self.examples[label], self.window.corpus
+        bare = [kinds.kind_signals(corpus, rows[::2], self.cues, opening=0)] * with_bare_titles
+        return stacked([kinds.kind_signals(corpus, rows, self.cues), *bare])
+
+    def classify(self) -> None:
+        self.kind, self.straightness = kinds.classify(self.window.corpus, self.rows, self.cues, "english")
+
+
+class Told:
+    """The events that hold an archive's moments, with its labels by place."""
+
+    def __init__(self, archive: Labelled) -> None:
+        corpus, analysis = archive.window.corpus, archive.window.analysis
+        self.rows = np.flatnonzero(np.isin(analysis.event, analysis.event[archive.examples["report"]]))
+        self.telling = telling = Telling.of(corpus, analysis, archive.kind, archive.straightness, self.rows)
+        self.pairs = retelling.recent_pairs(telling)
+        reported, around = np.full((2, len(corpus)), -1)
+        is_first, breaks_event = np.zeros((2, len(corpus)), bool)
+        for number, moment in enumerate(archive.moments):
+            reports, times = moment["reports"], corpus.times[moment["reports"]]
+            reported[reports], around[moment["around"]] = number, number
+            is_first[reports[times <= times.min() + 3600]] = True
+        for event, rows in first_day_reports(archive).items():
+            breaks_event[[row for row in rows if analysis.event[row] == event]] = True
+        self.reported, self.around = reported[telling.rows], around[telling.rows]
+        self.is_first, self.breaks_event = is_first[telling.rows], breaks_event[telling.rows]
+
+    def pair_labels(self) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each pair reports one moment, and its weight. Reaction to a moment could count either way."""
+        later, earlier = self.pairs.later, self.pairs.earlier
+        known = self.telling.is_report[later] & self.telling.is_report[earlier]
+        known &= (self.reported[later] >= 0) | (self.reported[earlier] >= 0)
+        for one, other in ((later, earlier), (earlier, later)):
+            known &= (self.around[one] < 0) | (self.around[one] != self.reported[other])
+        return self.reported[later] == self.reported[earlier], known / np.sqrt(np.diff(self.pairs.ends)[later])
+
+
+def first_day_reports(archive: Labelled) -> dict[int, list[int]]:
+    """For each event that holds most of a moment's several reports: the rows that `broke` may rightly be."""
+    days, found = archive.window.corpus.times // 86400, defaultdict(list)
+    for reports in (moment["reports"] for moment in archive.moments if len(moment["reports"]) > 1):
+        event = Counter(archive.window.analysis.event[reports].tolist()).most_common(1)[0][0]
+        found[event] += reports[days[reports] == days[reports].min()].tolist()
+    return found
+
+
+def fit_kinds(labelled: list[Labelled]) -> None:
+    """A kind that these archives have no examples of keeps its weights."""
+    for kind, (names, prior) in KINDS.items():
+        has_titles = kind != "routine"
+        examples = stacked([archive.signals(kind, has_titles) for archive in labelled])
+        others = stacked([archive.signals("report" if has_titles else "prose", has_titles) for archive in labelled])
+        if count := len(examples[names[0]]):
+            both = stacked([{name: part[name] for name in names} for part in (examples, others)])
+            is_example = np.arange(len(both[names[0]])) < count
+            weight = np.where(is_example, prior * np.count_nonzero(~is_example) / count, 1)
+            WEIGHTS[kind] = fit_odds(both, is_example, weight, slack=3 if has_titles else 1000)
+
+
+def fit_grouping(told: list[Told]) -> None:
+    def fit_best(parts: list[tuple[Signals, np.ndarray, np.ndarray, np.ndarray]]) -> dict[str, float]:
+        """Each part has signals, groups, the places that may be chosen, and those that are right."""
+        signals = stacked([{name: values[allowed] for name, values in s.items()} for s, _, allowed, _ in parts])
+        groups = [group[allowed] * len(parts) + n for n, (_, group, allowed, _) in enumerate(parts)]
+        return fit_choice(signals, np.concatenate(groups), np.concatenate([r[allowed] for *_, allowed, r in parts]))
+
+    signals = [retelling.retelling_signals(t.telling, t.pairs) for t in told]
+    WEIGHTS["retelling"] = fit_odds(stacked(signals), *map(np.concatenate, zip(*(t.pair_labels() for t in told))))
+    chances = [chance(log_odds(WEIGHTS["retelling"], each)) for each in signals]
+    groups = [retelling.group_retellings(t.pairs, each) for t, each in zip(told, chances)]
+    parts = [(grouping.reporter_signals(t.telling, g), g, t.telling.is_report, t.is_first) for t, g in zip(told, groups)]
+    WEIGHTS["reporter"] = fit_best(parts)
+    breaking = []
+    for t, (each, group, is_report, _), pair_chances in zip(told, parts, chances):
+        best = best_in_group(log_odds(WEIGHTS["reporter"], each), group, is_report, len(group))
+        reporter = grouping.with_orphans(best[group], t.pairs, pair_chances)
+        leads = reporter == np.arange(len(reporter))
+        breaking.append((grouping.broke_signals(t.telling, reporter), t.telling.event, leads, t.breaks_event))
+    WEIGHTS["broke"] = fit_best(breaking)
+
+
+def measure(archive: Labelled, fitted_on: str) -> None:
+    corpus, analysis, reports = archive.window.corpus, archive.window.analysis, [m["reports"] for m in archive.moments]
+    found = grouping.find_developments(corpus, analysis, archive.kind, archive.straightness, Told(archive).rows)
+    broke = dict(zip(analysis.event.tolist(), found.broke.tolist()))
+    figures = {
+        f"{kind.label} recall": np.mean(archive.kind[rows] == kind)
+        for kind in Kind
+        if len(rows := archive.examples[kind.label])
+    }
+    figures["told by own report"] = np.mean([np.isin(found.development[rows], rows).mean() for rows in reports])
+    figures["developments a moment"] = np.mean([len(set(found.development[rows])) for rows in reports])
+    figures["broke"] = np.mean([broke[event] in rows for event, rows in first_day_reports(archive).items()])
+    print(f"{archive.name}, fitted on {fitted_on}:", ", ".join(f"{name} {v:.2f}" for name, v in figures.items()))
+
+
+def fit(training: list[Labelled], every: list[Labelled]) -> None:
+    fit_kinds(training)
+    for archive in every:
+        archive.classify()
+    fit_grouping(list(map(Told, training)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--stores", type=Path, help="keep the analysed stores here")
+    parser.add_argument("--write", action="store_true", help="save the weights in the package")
+    arguments = parser.parse_args()
+    with archives(arguments.corpora, arguments.stores) as found:
+        labelled = list(map(Labelled, found))
+        fit(labelled, labelled)
+        if arguments.write:
+            Path(developments.__file__).with_name("weights.json").write_text(json.dumps(WEIGHTS, indent=2) + "\n")
+        for archive in labelled:
+            measure(archive, "all")
+        fitted_on_all = dict(WEIGHTS)
+        for archive in labelled:
+            WEIGHTS.update(fitted_on_all)
+            fit([other for other in labelled if other is not archive], labelled)
+            measure(archive, "the others")
+
+
+if __name__ == "__main__":
+    main()
