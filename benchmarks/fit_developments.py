@@ -19,17 +19,35 @@ from storygraph.developments import grouping, kinds, retelling
 from storygraph.developments.telling import Telling, best_in_group
 from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
 from storygraph.model.kind import Kind
-from storygraph.workspace.stages.kinds import cues_of_forms
 
 WEIGHTS = fitted_weights(developments.__name__)  # the product's own, so that changing it takes effect
 # Each kind's signals, and how common it is taken to be beside reports.
 KINDS = {
     "opinion": (
-        ["has text", "title asks", "title explains", "title is chatty", "day", "attribution", "lead is in the past", "present", "voice"],
+        [
+            "has text",
+            "title asks",
+            "title explains",
+            "title is chatty",
+            "day",
+            "attribution",
+            "lead is in the past",
+            "present",
+            "voice",
+        ],
         0.2,
     ),
     "preview": (
-        ["has text", "title asks", "title looks ahead", "title has an infinitive", "lead looks ahead", "past", "present", "possibility"],
+        [
+            "has text",
+            "title asks",
+            "title looks ahead",
+            "title has an infinitive",
+            "lead looks ahead",
+            "past",
+            "present",
+            "possibility",
+        ],
         0.25,
     ),
     "routine": (["share of figures"], 0.1),
@@ -43,7 +61,7 @@ class Labelled:
         self.name, self.window = archive.name, archive.snapshot.window(archive.snapshot.all_stories(), tokens=True)
         corpus, by_id = self.window.corpus, {story["id"]: story for story in archive.stories}
         stories, self.rows = [by_id[i] for i in corpus.ids], np.arange(len(corpus))
-        self.cues = cues_of_forms(archive.snapshot, corpus, self.rows, "english")
+        self.cues = kinds.form_cues(corpus.forms[:], "english")
         self.moments = [
             {field: np.array([corpus.row_of[i] for i in moment[field]], int) for field in ("reports", "around")}
             for moment in archive.moments
@@ -53,7 +71,9 @@ class Labelled:
         self.examples = {
             "report": self.window.rows_of(archive.numbers("reports")),
             "preview": self.window.rows_of(archive.numbers("previews")),
-            "opinion": np.flatnonzero(kinds.labelled_opinion(corpus.outlets, [s.get("url") for s in stories], "english")),
+            "opinion": np.flatnonzero(
+                kinds.labelled_opinion(corpus.outlets, [s.get("url") for s in stories], "english")
+            ),
             "routine": np.flatnonzero(is_earnings & ~is_prose),
             "prose": np.flatnonzero(is_prose),
         }
@@ -129,7 +149,9 @@ def fit_grouping(told: list[Told]) -> None:
     WEIGHTS["retelling"] = fit_odds(stacked(signals), *map(np.concatenate, zip(*(t.pair_labels() for t in told))))
     chances = [chance(log_odds(WEIGHTS["retelling"], each)) for each in signals]
     groups = [retelling.group_retellings(t.pairs, each) for t, each in zip(told, chances)]
-    parts = [(grouping.reporter_signals(t.telling, g), g, t.telling.is_report, t.is_first) for t, g in zip(told, groups)]
+    parts = [
+        (grouping.reporter_signals(t.telling, g), g, t.telling.is_report, t.is_first) for t, g in zip(told, groups)
+    ]
     WEIGHTS["reporter"] = fit_best(parts)
     breaking = []
     for t, (each, group, is_report, _), pair_chances in zip(told, parts, chances):

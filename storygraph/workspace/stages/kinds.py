@@ -15,7 +15,7 @@ def update(snapshot: Snapshot, batch: Batch) -> None:
     languages = np.array(corpus.languages)[batch.new]
     for language in np.unique(languages).tolist():
         rows = batch.new[languages == language]
-        found = classify(corpus, rows, cues_of_forms(snapshot, corpus, rows, language), language)
+        found = classify(corpus, rows, _cues_of_forms(snapshot, corpus, rows, language), language)
         analysis.kind[rows], analysis.straightness[rows] = found
         snapshot[KIND][corpus.numbers[rows]], snapshot[STRAIGHTNESS][corpus.numbers[rows]] = found
 
@@ -29,7 +29,7 @@ def reset(snapshot: Snapshot) -> None:
         snapshot[table].clear()
 
 
-def cues_of_forms(snapshot: Snapshot, corpus: Corpus, rows: np.ndarray, language: str) -> np.ndarray:
+def _cues_of_forms(snapshot: Snapshot, corpus: Corpus, rows: np.ndarray, language: str) -> np.ndarray:
     """For every form of the window. Those of these rows are read, if they never were."""
     cues = snapshot[CUE][corpus.form_numbers]
     used = distinct(corpus.tokens[spans(corpus.starts[rows], np.diff(corpus.starts)[rows])])
