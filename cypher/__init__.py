@@ -1,6 +1,7 @@
 """Every Cypher query, one to a file.
 
-schema/ and store/ keep the store's own records, graph/ writes the graph that people see, and browse/ is theirs to run.
+schema/ and store/ keep the store's own records, format1/ reads and clears those of the first format, graph/ writes the
+graph that people see, and browse/ is theirs to run.
 """
 
 from functools import cache
@@ -11,7 +12,7 @@ FOLDER = Path(__file__).parent
 
 @cache
 def query(name: str) -> str:
-    """The text of a query such as "store/chunks"."""
+    """The text of a query such as "store/pages"."""
     return (FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
 
 

@@ -19,6 +19,7 @@ class Pages:
         self._held: dict[str, Any] = {}
         self._unsaved: dict[str, Callable[[Any], bytes] | None] = {}  # how to encode each; None to delete it
         self._size = 0
+        self.has_changed = False  # since the last commit
 
     def load(self, keys: Sequence[str], decode: Callable[[memoryview], Page]) -> list[Page]:
         """These pages, which must all exist. To change one, `save` it before loading any other."""
@@ -33,14 +34,12 @@ class Pages:
     def save(self, key: str, page: Page, encode: Callable[[Page], bytes], growth: int) -> None:
         self._held[key], self._unsaved[key] = page, encode
         self._size += growth
+        self.has_changed = True
 
     def drop(self, key: str) -> None:
         self._held.pop(key, None)
         self._unsaved[key] = None
-
-    @property
-    def has_unsaved(self) -> bool:
-        return bool(self._unsaved)
+        self.has_changed = True
 
     def flush(self) -> None:
         """Hand the changed pages to the store, a few at a time so that their bytes are never all in memory."""

@@ -36,6 +36,7 @@ class Snapshot:
         self.segments: dict[str, list[list[int]]] = found.get("segments", {})  # of each index
         self.stamp: str = found.get("stamp", "")  # differs for every commit
         self.touched: dict[str, list[np.ndarray]] = {}  # by table: the numbers whose values this write changed
+        self.is_replaced = False  # this write fills the store from elsewhere, so `touched` does not tell all
         self.erases = False  # this write takes out text, of which no older copy may linger
         self._tables: dict[str, Any] = {}
 
@@ -71,13 +72,14 @@ class Snapshot:
 
     def save(self) -> None:
         """Commit. Nothing is written if nothing changed."""
-        if self.pages.has_unsaved or self._as_page() != self.header_page:
+        if self.pages.has_changed or self._as_page() != self.header_page:
             self.stamp = secrets.token_hex(8)
             self.header_page = self._as_page()
             self.pages.flush()
             self.store.put({header.KEY: self.header_page})
         self.store.commit(self)
-        self.touched, self.erases = {}, False
+        self.touched = {}
+        self.pages.has_changed = self.is_replaced = self.erases = False
 
     def _as_page(self) -> bytes:
         directory = {"notes": self.notes, "sizes": self.sizes, "extents": self.extents, "segments": self.segments}

@@ -65,6 +65,7 @@ def _transfer(source: Snapshot, target: Snapshot, progress: Progress) -> None:
         for key in some:
             verified(key, pages.get(key), source.store)
         target.store.put(pages)
+    target.is_replaced = True
     target.header = replace(source.header, lean=target.header.lean)
     directory = source.notes, source.sizes, source.extents, source.segments
     target.notes, target.sizes, target.extents, target.segments = deepcopy(directory)

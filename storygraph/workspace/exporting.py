@@ -16,9 +16,10 @@ from storygraph.store import described
 from storygraph.store.chains import saved_chain
 from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.export_formats import Record, write_csv, write_graphml, write_jsonl
+from storygraph.workspace.export_formats import Record, write_csv, write_jsonl
 from storygraph.workspace.files import replacing
 from storygraph.workspace.graphing import view
+from storygraph.workspace.graphml import write_graphml
 from storygraph.workspace.looking import event_numbers, story_numbers
 from storygraph.workspace.searching import matches
 from storygraph.workspace.views import views

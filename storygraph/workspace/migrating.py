@@ -18,6 +18,7 @@ from storygraph.workspace.stages.events import join
 
 def migrate(old: Format1, snapshot: Snapshot) -> None:
     """Fill a blank snapshot. Nothing is lost if this stops, because the old store goes only with the commit."""
+    snapshot.is_replaced = True
     snapshot.header = replace(header.decode(old.header), totals=Totals())
     for batch in old.stories():
         put_stories(snapshot, [replace(story, language=snapshot.header.language) for story in batch])

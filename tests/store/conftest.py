@@ -1,9 +1,44 @@
+import itertools
 from collections import Counter
+from contextlib import contextmanager, suppress
 
 import pytest
 from neo4j.time import DateTime
 
 import storygraph
+from storygraph.store.neo4j.client import Lease
+
+# These quote words or rank them by rarity, and are written only when their own node changes.
+CAPTIONS = {
+    "Story": ["terms"],
+    "Event": ["label", "headline"],
+    "Topic": ["words", "label"],
+    "Concept": ["terms", "label"],
+}
+
+
+class Cut(BaseException):
+    pass
+
+
+@pytest.fixture
+def cutting(monkeypatch):
+    """A block in which the process as good as dies after so many transactions."""
+
+    @contextmanager
+    def block(transactions):
+        write, count = Lease.write, itertools.count()
+
+        def cut(self, *statements):
+            if next(count) >= transactions:
+                raise Cut
+            return write(self, *statements)
+
+        with monkeypatch.context() as patch, suppress(Cut):
+            patch.setattr(Lease, "write", cut)
+            yield
+
+    return block
 
 
 @pytest.fixture
@@ -32,20 +67,25 @@ def assert_published(cypher):
     def edges(found):
         return Counter((source, target, repr(sorted(data.items()))) for source, target, data in found)
 
-    def check(workspace):
+    def without_captions(nodes):
+        return {
+            n: {k: v for k, v in data.items() if k not in CAPTIONS.get(data["kind"], ())} for n, data in nodes.items()
+        }
+
+    def check(workspace, labels=None, captions=False):
         names, nodes = {}, {}
-        for key, labels, properties in cypher(
+        for key, own, properties in cypher(
             "MATCH (n:_Storygraph&!_Removed) RETURN elementId(n), labels(n), properties(n)"
         ):
-            (label,) = set(labels) - {"_Storygraph"}
+            (label,) = set(own) - {"_Storygraph"}
             names[key] = f"{label}:{properties.get('id') or properties['text']}"
             nodes[names[key]] = {"kind": label, **public(properties)}
         links = cypher(
             "MATCH (a)-[r {_storygraph: true}]->(b) RETURN elementId(a), elementId(b), type(r), properties(r)"
         )
-        expected = workspace.graph()
+        expected, shown = workspace.graph(labels=labels), dict if captions else without_captions
         assert len(names) == len(nodes)
-        assert nodes == dict(expected.nodes(data=True))
+        assert shown(nodes) == shown(dict(expected.nodes(data=True)))
         held = ((names[a], names[b], {"kind": kind, **public(properties)}) for a, b, kind, properties in links)
         assert edges(held) == edges(expected.edges(data=True))
 

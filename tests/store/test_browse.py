@@ -9,7 +9,7 @@ from storygraph.store.neo4j import browser as neo4j_browser
 
 
 def test_every_shipped_query_finds_something(analysed, chain, remote, cypher):
-    analysed.copy(remote.store.address)
+    analysed.copy(remote.session.store.address)
     event = max(analysed.events(), key=lambda event: event.size)
     ((topic,),) = cypher("MATCH (:Story {id: 's004'})-[:ABOUT]->(topic) RETURN topic.id LIMIT 1")
     names = {"event": event.id, "chain": chain.id, "concept": analysed.concepts()[0].id, "topic": topic}

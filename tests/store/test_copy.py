@@ -5,7 +5,7 @@ from storygraph.errors import NotReady, StoreError
 
 
 def contents(workspace):
-    return workspace.store.header(), list(workspace.stories()), workspace.chains()
+    return workspace.status(), list(workspace.stories()), workspace.chains()
 
 
 def test_a_store_survives_the_round_trip(analysed, chain, any_db, tmp_path):

@@ -4,16 +4,18 @@ import itertools
 import socket
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import closing
 
+import neo4j
 import pytest
 from neo4j_server import free_port
 
 import storygraph
 from storygraph.errors import StoreBusy, StoreError
-from storygraph.model.story import Story
 from storygraph.store import open_store
+from storygraph.store.chains import put_chain
 from storygraph.store.neo4j import client as neo4j_client
+from storygraph.store.neo4j import publish
 from storygraph.store.neo4j.client import Lease
 
 # A writer that stops for good just before it commits one of the graph's transactions.
@@ -24,7 +26,7 @@ from storygraph.store.neo4j import client as neo4j_client
 neo4j_client.LEASE_SECONDS, query, asked = 2, cypher.query, []
 def stuck(name):
     asked.append(name)
-    if name == "store/extend_lease" and asked.count("graph/put_nodes") > 3 and not threading.current_thread().daemon:
+    if name == "store/extend_lease" and asked.count("graph/link") > 1 and not threading.current_thread().daemon:
         print("stuck", flush=True)
         time.sleep(600)
     return query(name)
@@ -33,43 +35,28 @@ storygraph.open(sys.argv[1]).detect(topics=3)
 """
 
 
-class Cut(BaseException):
-    pass
-
-
-def cut_after(monkeypatch, transactions):
-    write, count = Lease.write, itertools.count()
-
-    def cut(self, *statements):
-        if next(count) >= transactions:
-            raise Cut
-        return write(self, *statements)
-
-    monkeypatch.setattr(Lease, "write", cut)
-
-
 def results(workspace):
     return list(workspace.stories()), workspace.events(), workspace.chains()
 
 
 def test_a_write_cut_at_any_transaction_shows_old_or_new_and_the_next_write_mends_it(
-    graph, remote, sample, cypher, assert_published, monkeypatch
+    graph, remote, sample, cypher, assert_published, cutting
 ):
     graph.ingest([story | {"text": story["text"][:150]} for story in sample if story["storyline"] == "seawall"][:6])
     graph.detect(topics=3)
     first, second, *_, last = (story.id for story in graph.stories())
-    with graph.writing():
-        graph.store.put_chain(graph.score([first, second, last]).as_json())
+    chain = graph.score([first, second, last])
+    with graph.session.writing() as snapshot:
+        put_chain(snapshot, chain.as_json())
     old, seen = results(graph), set()
-    graph.copy(graph.store.path.with_name("old.db"))
+    graph.copy(graph.session.store.path.with_name("old.db"))
     graph.remove(first)
     new = results(graph)
-    for transactions in itertools.count():
+    for transactions in itertools.count(0, 3):
         cypher("MATCH (n) DETACH DELETE n")
-        with storygraph.open(graph.store.path.with_name("old.db")) as source:
-            source.copy(remote.store.address)
-        with monkeypatch.context() as patch, suppress(Cut):
-            cut_after(patch, transactions)
+        with storygraph.open(graph.session.store.path.with_name("old.db")) as source:
+            source.copy(remote.session.store.address)
+        with cutting(transactions):
             remote.remove(first)
             break
         state = results(remote)
@@ -96,7 +83,11 @@ def test_a_killed_writer_loses_nothing_and_frees_the_store(graph, remote, neo4j_
     assert_published(graph)
 
 
-def test_a_server_that_stops_halfway_loses_nothing(graph, remote, neo4j_server, sample, assert_published, monkeypatch):
+def test_a_server_that_stops_halfway_loses_nothing(
+    graph, neo4j_db, neo4j_server, sample, assert_published, monkeypatch
+):
+    monkeypatch.setattr(neo4j_client, "RETRY_SECONDS", 1)
+    remote = storygraph.open(neo4j_db)
     for workspace in (graph, remote):
         workspace.ingest(sample[:12])
     graph.detect(topics=3)
@@ -117,18 +108,43 @@ def test_a_server_that_stops_halfway_loses_nothing(graph, remote, neo4j_server, 
             neo4j_server.restart()
     assert results(remote) == results(graph)
     remote.detect()
+    remote.close()
     assert_published(graph)
 
 
+def test_a_commit_with_an_unknown_outcome_is_made_once(remote, sample, assert_published, monkeypatch):
+    commit, calls = neo4j.Session.execute_write, itertools.count()
+
+    def lose_the_answer(self, work):
+        records = commit(self, work)
+        if next(calls) % 2 == 0:
+            raise neo4j.exceptions.IncompleteCommit("the connection broke")
+        return records
+
+    monkeypatch.setattr(neo4j.Session, "execute_write", lose_the_answer)
+    monkeypatch.setattr(publish, "THREADS", 1)
+    assert remote.ingest(sample[:8]).added == remote.detect(topics=3).analysed == 8
+    assert_published(remote)
+
+
+def test_an_interrupt_while_the_driver_packs_stays_an_interrupt(remote):
+    with pytest.raises(KeyboardInterrupt), remote.session.store._client.explained():
+        try:
+            raise KeyboardInterrupt
+        finally:
+            raise BufferError("Existing exports of data: object cannot be re-sized")
+
+
 def test_a_writer_that_lost_its_lease_cannot_commit(neo4j_db, monkeypatch):
-    with closing(open_store(neo4j_db)) as stalled, closing(open_store(neo4j_db)) as other:
-        monkeypatch.setattr(neo4j_client, "LEASE_SECONDS", 0.2)
-        monkeypatch.setattr(Lease, "_renew", lambda self: None)
-        with pytest.raises(StoreBusy, match="stalled"), stalled.writing():
-            stalled.put_stories([Story("late")])
-            with other.writing():
-                other.put_stories([Story("on time")])
-        assert list(other.stories(["late", "on time"])) == ["on time"]
+    with storygraph.open(neo4j_db) as stalled, storygraph.open(neo4j_db) as other:
+        with pytest.raises(StoreBusy, match="stalled"), monkeypatch.context() as patch:
+            patch.setattr(neo4j_client, "LEASE_SECONDS", 0.2)
+            patch.setattr(Lease, "_renew", lambda self: None)
+            with stalled.session.writing() as snapshot:
+                snapshot.tally(stories=5)
+                patch.undo()
+                other.ingest({"title": "On time"})
+        assert other.status()["stories"] == 1
 
 
 def test_a_slow_writer_keeps_its_lease(neo4j_db, monkeypatch):

@@ -1,10 +1,12 @@
 """The graph that Neo4j shows: always the projection, written sparingly, beside other people's data."""
 
 import pytest
+from neo4j.exceptions import Neo4jError
 
+import storygraph
 from storygraph.errors import StoreError
+from storygraph.store.graph.view import LABEL_NAMES
 from storygraph.store.neo4j import store as neo4j
-from storygraph.store.neo4j.client import SEATS
 
 THEIRS = "MATCH (n) WHERE NOT n:_Storygraph AND NOT n:_StorygraphData RETURN labels(n), properties(n) ORDER BY n.mine"
 
@@ -16,7 +18,7 @@ def test_the_graph_follows_every_kind_of_change(remote, sample, assert_published
         lambda: remote.detect(topics=8),
         lambda: remote.ingest(stories[:10], stories[20] | {"text": "Corrected: the oysters were mussels. " * 30}),
         lambda: remote.detect(),
-        lambda: remote.store.chains() or remote.connect("s004", "s059", method="shortest", max_distance=1),
+        lambda: remote.connect("s004", "s059", method="shortest", max_distance=1),
         lambda: remote.detect(rebuild=True, topics=5),
         lambda: remote.remove("s004", "s030"),
     ):
@@ -27,7 +29,8 @@ def test_the_graph_follows_every_kind_of_change(remote, sample, assert_published
 
 
 def test_adding_a_story_leaves_the_others_words_alone(analysed, remote, cypher, assert_published):
-    analysed.copy(remote.store.address)
+    analysed.copy(remote.session.store.address)
+    assert_published(remote, captions=True)
     cypher("MATCH ()-[r:CONTAINS]->() SET r._seen = true")
     remote.ingest({"id": "new", "title": "Lighthouse keeper retires", "published": "2025-01-01"})
     remote.detect()
@@ -48,7 +51,7 @@ def test_other_peoples_nodes_are_left_alone(remote, sample, cypher, assert_publi
     remote.ingest(sample[:8])
     remote.detect(topics=3)
     assert_published(remote)
-    assert remote.store.stories(["s001"])["s001"].title == sample[0]["title"]
+    assert remote.stories()[0].title == sample[0]["title"]
     remote.remove(ingest=1)
     assert cypher(THEIRS) == before
     assert len(cypher("MATCH ()-[r]->() RETURN r")) == 3
@@ -66,7 +69,7 @@ def test_what_people_attach_to_our_nodes_survives(remote, sample, cypher, assert
     assert len(cypher("MATCH ()-[r]->() WHERE r.mine > 0 RETURN r")) == 3
     ((emptied,),) = cypher("MATCH (:Note)-->(n) RETURN n")
     assert (emptied.labels, set(emptied)) == ({"_Storygraph", "_Removed"}, {"_key", "id"})
-    assert not remote.store.stories(["s001"])
+    assert remote.stories()[0].id == "s002"
     remote.ingest(sample[0])
     remote.detect()
     assert cypher("MATCH (:Note)-->(n:Story) RETURN n.title")[0][0] == sample[0]["title"]
@@ -87,14 +90,45 @@ def test_a_constraint_of_theirs_is_named_and_loses_nothing(remote, sample, cyphe
     assert_published(remote)
 
 
-def test_replaced_states_are_dropped_after_their_grace(remote, sample, cypher, neo4j_db, monkeypatch):
-    monkeypatch.setattr(neo4j, "GRACE_SECONDS", 0)
-    remote.ingest(sample[:3])
-    reader = neo4j.Neo4jStore(neo4j_db)
-    with reader.reading():
-        remote.remove("s001")
+def test_a_removal_drops_every_older_version_at_once(remote, sample, cypher, neo4j_db):
+    remote.ingest(sample[:3], {"id": "secret", "title": "Informant Zarbatrix talks"})
+    remote.detect(topics=2)
+    with storygraph.open(neo4j_db) as reader, reader.reading():
+        remote.remove("secret")
         with pytest.raises(StoreError, match="Run it again"):
-            reader.stories(["s001"])
-    reader.close()
-    kept = {key for (key,) in cypher("MATCH (n:_StorygraphData) RETURN n.key")}
-    assert kept == {*SEATS, "commit:000000000002", *remote.store.header().chunk_keys()}
+            reader.stories()
+    assert "arbatrix" not in repr([dict(node) for (node,) in cypher("MATCH (n) RETURN n")])
+    keys = [key.partition("@")[0] for (key,) in cypher("MATCH (n:_StorygraphData) RETURN n.key")]
+    assert len(keys) == len(set(keys))
+
+
+def test_replaced_pages_are_dropped_after_their_grace(remote, sample, cypher, monkeypatch):
+    headers = "MATCH (n:_StorygraphData) WHERE n.key STARTS WITH 'header@' RETURN n"
+    remote.ingest(sample[0])
+    remote.ingest(sample[1])
+    assert len(cypher(headers)) == 2
+    monkeypatch.setattr(neo4j, "GRACE_SECONDS", 0)
+    remote.ingest(sample[2])
+    assert len(cypher(headers)) == 1
+
+
+def test_a_lean_graph_is_remembered_and_can_be_filled_again(remote, sample, assert_published):
+    lean = set(LABEL_NAMES) - {"Word", "Concept"}
+    remote.ingest(sample[:20])
+    remote.detect(topics=3)
+    assert remote.publish(lean=True)
+    assert_published(remote, lean)
+    remote.ingest(sample[20:25])
+    remote.detect()
+    assert_published(remote, lean)
+    assert not remote.publish(lean=False)
+    assert_published(remote, captions=True)
+
+
+def test_a_size_limit_is_named_with_the_way_out(remote):
+    refusal = Neo4jError._hydrate_neo4j(
+        code="Neo.ClientError.Transaction.TransactionHookFailed",
+        message="You have exceeded the logical size limit of 400000 relationships in your database",
+    )
+    with pytest.raises(StoreError, match="publish --lean"), remote.session.store._client.explained():
+        raise refusal

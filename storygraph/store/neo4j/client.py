@@ -4,10 +4,10 @@ import logging
 import re
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import cycle
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -15,16 +15,25 @@ import neo4j
 from neo4j import exceptions
 
 import storygraph.cypher as cypher
-from storygraph.errors import StoreBusy, StoreError
+from storygraph.errors import StoreBusy, StoreError, StoreReadOnly
 
-Statement = tuple[str, dict[str, Any]]  # a query's name and its parameters
+Item = TypeVar("Item")
+# A query's name, its parameters and, for a query with placeholders, the text that we put in their place.
+Statement = tuple[str, dict[str, Any]] | tuple[str, dict[str, Any], dict[str, str]]
 
 SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 OLDEST_SERVER = (5, 26)
-PATIENCE = 5  # seconds to reach the server, and to retry after a passing fault
+PATIENCE = 5  # seconds to reach the server at first, so that a wrong address is soon reported
+RETRY_SECONDS = 30  # after a passing fault, which gives a cluster time to elect a leader
 LEASE_SECONDS = 10  # how long a killed writer keeps the next one waiting
 # The lease is written on several nodes. A transaction locks one until it commits, so several can commit side by side.
 SEATS = [f"writer:{number}" for number in range(6)]
+
+READ_ONLY = (
+    "Neo.ClientError.Security.Forbidden",
+    "Neo.ClientError.General.ForbiddenOnReadOnlyDatabase",
+    "Neo.ClientError.General.WriteOnReadOnlyAccessDatabase",
+)
 
 # The driver logs each retry, which Python would print beside our one line about the cause.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -50,7 +59,7 @@ class Client:
                 auth=(self.user, password) if password else None,
                 connection_timeout=PATIENCE,
                 connection_acquisition_timeout=PATIENCE,
-                max_transaction_retry_time=PATIENCE,
+                max_transaction_retry_time=RETRY_SECONDS,
                 initial_retry_delay=0.05,
                 notifications_min_severity="OFF",
                 fetch_size=-1,  # every result is read whole
@@ -65,12 +74,13 @@ class Client:
             raise
 
     def close(self) -> None:
-        self._driver.close()
+        with suppress(BufferError):  # see `explained`
+            self._driver.close()
 
     def run(self, name: str, **parameters: Any) -> list[neo4j.Record]:
         """Reads go to a cluster's leader too, because another member may not have the latest commit yet."""
         with self.explained():
-            return self._driver.execute_query(cypher.query(name), parameters, database_=self.database).records
+            return self._driver.execute_query(_text(name), parameters, database_=self.database).records
 
     def session(self) -> neo4j.Session:
         return self._driver.session(
@@ -91,7 +101,10 @@ class Client:
         try:
             yield
         except exceptions.GqlError as error:
-            raise StoreError(self._cause(error)) from error
+            is_refusal = getattr(error, "code", None) in READ_ONLY
+            raise (StoreReadOnly if is_refusal else StoreError)(self._cause(error)) from error
+        except BufferError as error:  # the driver's own clean-up fails if Ctrl-C comes while it packs a message
+            raise error.__context__ or error from None
 
     def _greet(self) -> None:
         try:
@@ -113,6 +126,11 @@ class Client:
             return f"{self.address} refused the password of {self.user!r}. Check NEO4J_USERNAME and NEO4J_PASSWORD."
         if code == "DatabaseNotFound":
             return f"{self.address} has no database {self.database!r}. Check NEO4J_DATABASE."
+        if "logical size limit" in (error.message or ""):
+            return (
+                f"{self.address} has reached its limit of nodes or relationships. Run `storygraph publish --lean`, "
+                "which leaves words and concepts out of the graph, and changes nothing else."
+            )
         remedy = {
             "ConstraintValidationFailed": "Drop that constraint, or give storygraph a database of its own.",
             "MemoryPoolOutOfMemoryError": "Give the server a heap of 1 GB or more, then try again.",
@@ -159,10 +177,10 @@ class Lease:
         """Run one transaction, which commits only if the lease is still ours. Returns its last statement's records."""
 
         def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
-            for name, parameters in statements:
+            for name, parameters, *placeholders in statements:
                 quiet = {key: _Unlogged(value) for key, value in parameters.items() if isinstance(value, list)}
-                records = list(transaction.run(cypher.query(name), parameters | quiet))
-            extend, seats = cypher.query("store/extend_lease"), [next(self._seats)]
+                records = list(transaction.run(_text(name, *placeholders), parameters | quiet))
+            extend, seats = _text("store/extend_lease"), [next(self._seats)]
             if not list(transaction.run(extend, seats=seats, owner=self._owner, term=LEASE_SECONDS * 1000)):
                 raise StoreBusy(
                     f"This process stalled, and another has since written to {self.client.address}. Try again."
@@ -170,7 +188,15 @@ class Lease:
             return records
 
         with self.client.explained(), self.client.session() as session:
+            for _ in range(2):
+                with suppress(exceptions.IncompleteCommit):  # its outcome is unknown, and running it twice is safe
+                    return session.execute_write(work)
             return session.execute_write(work)
+
+    def repeat(self, name: str, most: int, **parameters: Any) -> None:
+        """Run a query that deals with `most` things at a time and returns their count, until none is left."""
+        while self.write((name, parameters | {"most": most}))[0][0] == most:
+            pass
 
     def _renew(self) -> None:
         while not self._over.wait(LEASE_SECONDS / 5):
@@ -179,7 +205,7 @@ class Lease:
 
     def _ask(self, name: str, seconds: float) -> bool:
         # A writer that is frozen in the middle of a commit keeps the node locked, hence the timeout.
-        query = neo4j.Query(cypher.query(name), timeout=PATIENCE)
+        query = neo4j.Query(_text(name), timeout=PATIENCE)
         with self.client.explained(), self.client.session() as session:
             try:
                 return bool(list(session.run(query, seats=SEATS, owner=self._owner, term=int(seconds * 1000))))
@@ -187,6 +213,27 @@ class Lease:
                 if ".Transaction." not in (error.code or ""):
                     raise
                 return False
+
+
+def batched(items: Iterable[Item], sizes: Iterable[int], limit: int) -> Iterator[list[Item]]:
+    """Runs of items whose sizes add up to about `limit`, so that no transaction outgrows the server's heap."""
+    batch, total = [], 0
+    for item, size in zip(items, sizes):
+        batch.append(item)
+        total += size
+        if total >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def _text(name: str, placeholders: Mapping[str, str] | None = None) -> Any:
+    """The prefix pins the dialect, since later servers default to another."""
+    text = f"CYPHER 5\n{cypher.query(name)}"
+    for placeholder, value in (placeholders or {}).items():
+        text = text.replace(placeholder, value)
+    return text
 
 
 def _shown(address: str) -> str:

@@ -1,150 +1,138 @@
-"""Brings the graph in Neo4j in line with the projection, in small transactions, writing only what differs."""
+"""Brings Neo4j's nodes and relationships in line with the rows that a write touched, in small transactions.
+
+All nodes are written before any relationship, so the order among them, and any cycle, does not matter. Every
+transaction can be run again, so publishing may stop anywhere and start over.
+"""
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
 
-from storygraph.model.arrays import offsets, spans
-from storygraph.store.graph import ENDS, Projection, chain_graph, keys_of, story_properties
-from storygraph.store.neo4j.client import Lease, Statement
-from storygraph.store.neo4j.commit import Changes, pages, story_pages
-from storygraph.store.neo4j.diff import LINK_DIGESTS, PROPERTIES, Difference, Held, iso
-from storygraph.store.protocol import SavedChain
+from storygraph.model.arrays import pieces
+from storygraph.store.graph.chains import chain_edges, chain_properties
+from storygraph.store.graph.links import LINKS, Edges, Link
+from storygraph.store.graph.nodes import LABELS, LEFT_OUT_WHEN_LEAN, STORY, Label
+from storygraph.store.layout import events
+from storygraph.store.layout.stories import CHAIN, CHAIN_ID, id_keys
+from storygraph.store.neo4j.client import Lease, Statement, batched
+from storygraph.store.neo4j.commit import Touched
 from storygraph.store.snapshot import Snapshot
+from storygraph.store.tables import Table
 
 log = logging.getLogger("storygraph")
 
 Transaction = list[Statement]
-TARGETS_FIRST = ("Word", "Topic", "Event", "Concept", "Story")  # an event's first story has its node from `ingest`
-# A transaction's work is counted in relationships, and a node or BYTES_PER_UNIT of its properties as a few of them.
-WORK_AT_ONCE, NODE_WORK, BYTES_PER_UNIT = 5000, 3, 200
-DELETIONS_AT_ONCE, KEYS_AT_ONCE = 250, 20_000
-THREADS = 3  # fewer than the lease has seats
-WORTH_A_NOTICE = 200_000  # work that takes some seconds
+TIMES = ("published", "start", "end")
+NODES_READ_AT_ONCE, KEYS_AT_ONCE = 5000, 50_000
+BYTES_AT_ONCE, NODE_BYTES = 2 << 20, 500  # of properties in a transaction, and an allowance for all but a node's text
+LINKS_AT_ONCE, DELETIONS_AT_ONCE = 20_000, 5000
+THREADS = 2  # fewer than the lease has seats
+WORTH_A_NOTICE = 2000  # stories
 
 
 class Publisher:
-    def __init__(self, lease: Lease) -> None:
-        self.lease = lease
-        self._element_ids: dict[int, str] = {}  # by key
-        self._has_warned = False
+    def __init__(self, lease: Lease, snapshot: Snapshot, touched: Touched | None) -> None:
+        """With `touched` as None, the whole graph is written, and any other node of ours deleted."""
+        self.lease, self.snapshot, self.touched = lease, snapshot, touched
+        self.labels = [label for label in LABELS if not (snapshot.header.lean and label in LEFT_OUT_WHEN_LEAN)]
 
-    def publish(self, changes: Changes, snapshot: Snapshot) -> None:
-        self._write(_put_stories(changes), THREADS)
-        held = Held(self.lease.client)
-        obsolete = (held.digests[PROPERTIES] != 0) & (held.is_story == 0)
-        if snapshot.header.totals.stories:
-            projection = Projection(snapshot)
-            with ThreadPoolExecutor(1) as ahead:  # works out the next label while the server writes this one
-                for difference in ahead.map(lambda label: Difference(projection, label, held), TARGETS_FIRST):
-                    self._put(difference)
-                    obsolete &= ~np.isin(held.keys, difference.keys)
-        removed = keys_of("Story", (name for name, story in changes.items() if story is None))
-        self._delete([*removed.tolist(), *held.keys[obsolete].tolist()])
-
-    def publish_chain(self, name: str, chain: SavedChain | None) -> None:
-        key = int(keys_of("Chain", [name])[0])
-        change: Statement = "graph/delete_nodes", {"keys": [key]}
-        if chain:
-            node, steps, links = chain_graph(chain)
-            rows = [
-                {"type": batch.type, "source": start, "target": end, "properties": dict(zip(batch.properties, values))}
-                for batch in (steps, links)
-                for start, end, *values in batch.rows()
-            ]
-            change = "graph/put_chain", {"key": key, "properties": next(node.rows()), "rows": rows}
-        self.lease.write(("graph/unlink_chain", {"key": key}), change)
-
-    def _put(self, difference: Difference) -> None:
-        work = NODE_WORK + difference.bytes // BYTES_PER_UNIT
-        for links in difference.links:
-            work += links.sizes * (1 + links.replaces)  # about as many go as come
-        waves = difference.waves()
-        if not self._has_warned and sum(work[wave].sum() for wave in waves) >= WORTH_A_NOTICE:
+    def publish(self) -> None:
+        if len(self._changed(STORY, [STORY.presence, events.EVENT])) >= WORTH_A_NOTICE:
             log.info("The results are saved. Writing their graph for the Neo4j Browser takes a little longer.")
-            self._has_warned = True
-        for wave in waves:
-            for links in difference.links:
-                self._look_up(np.unique(links.targets[spans(links.ends[wave], links.sizes[wave])]).tolist())
-            batches = np.split(wave, np.flatnonzero(np.diff(np.cumsum(work[wave]) // WORK_AT_ONCE)) + 1)
-            # Deleting a relationship locks its neighbours, so two transactions that do would deadlock.
-            deletes = any(links.replaces[wave].any() for links in difference.links)
-            self._write((self._transaction(difference, batch) for batch in batches), 1 if deletes else THREADS)
+        self._delete(self._obsolete())  # first, which makes room on a server with a size limit
+        self._write(transaction for label in self.labels for transaction in self._nodes(label))
+        links = [link for link in LINKS if link.source in self.labels and link.target in self.labels]
+        self._write(transaction for link in links for transaction in self._links(link))
+        for number in range(self.snapshot.size("chain")) if self.touched is None else self.touched.get(CHAIN.name, ()):
+            self._chain(int(number))
 
-    def _transaction(self, difference: Difference, batch: np.ndarray) -> Transaction:
-        rows: list[dict[str, Any]] = [{"key": key, "properties": {}} for key in difference.keys[batch].tolist()]
-        for row, at, digest in zip(rows, batch.tolist(), difference.digests[batch].tolist()):
-            if difference.differs[at]:
-                row["properties"] = {name: values[at] for name, values in difference.properties.items()}
-                row["properties"][PROPERTIES] = digest
-        stale: dict[int, list[str]] = {}
-        for links in difference.links:
-            changed = np.flatnonzero(links.differs[batch])
-            sources = batch[changed]
-            entries = spans(links.ends[sources], links.sizes[sources])
-            columns = {name: values[entries].tolist() for name, values in links.properties.items()}
-            columns[links.type] = list(map(self._element_ids.get, links.targets[entries].tolist()))
-            bounds = pairwise(offsets(links.sizes[sources]).tolist())
-            for at, digest, (start, end) in zip(changed.tolist(), links.digests[sources].tolist(), bounds):
-                rows[at]["properties"][links.digest_name] = digest or None
-                for name, values in columns.items():
-                    rows[at][name] = values[start:end]
-            for key in difference.keys[batch[links.replaces[batch]]].tolist():
-                stale.setdefault(key, []).append(links.type)
-        plain_types = [links.type for links in difference.links if not links.properties]
-        put = "graph/put_nodes", {"label": difference.label, "plain_types": plain_types, "rows": rows}
-        return [_unlink(stale), put] if stale else [put]
+    def _changed(self, label: Label, tables: Sequence[Table], present: bool = True) -> np.ndarray:
+        """The label's numbers with a touched row in one of these tables: those that have a node, or those that lost it."""
+        if self.touched is None:
+            return label.present(self.snapshot)
+        parts = [np.empty(0, np.int32)]
+        for table in tables:
+            numbers = self.touched.get(table.name, parts[0])
+            is_own = table.numbering == label.presence.numbering  # or else it is an event's, and bears on its stories
+            parts.append(numbers if is_own else self.snapshot[events.MEMBERS].get(numbers)[1])
+        numbers = np.unique(np.concatenate(parts))
+        return numbers[(self.snapshot[label.presence][numbers] > 0) == present]
 
-    def _look_up(self, keys: list[int]) -> None:
-        for batch in pages((key for key in keys if key not in self._element_ids), repeat(1), KEYS_AT_ONCE):
-            self._element_ids.update(self.lease.client.run("graph/element_ids", keys=batch)[0][0])
+    def _obsolete(self) -> np.ndarray:
+        snapshot = self.snapshot
+        if self.touched is not None:
+            gone = [label.keys(snapshot, self._changed(label, [label.presence], False)) for label in self.labels]
+            return np.concatenate(gone)
+        held: list[list[int]] = []
+        while not held or len(held[-1]) == KEYS_AT_ONCE:
+            start = held[-1][-1] + 1 if held else -(2**63)
+            held.append(self.lease.client.run("graph/keys", start=start, most=KEYS_AT_ONCE)[0][0])
+        wanted = [label.keys(snapshot, label.present(snapshot)) for label in self.labels]
+        wanted.append(id_keys(snapshot[CHAIN_ID].get(range(snapshot.size("chain"))), "Chain").view("i8"))
+        return np.setdiff1d(np.array([key for keys in held for key in keys], np.int64), np.concatenate(wanted))
 
-    def _delete(self, keys: list[int]) -> None:
-        """All lose their relationships before any goes, so a node that is wanted again is never missing one unseen."""
-        batches = list(pages(keys, repeat(1), DELETIONS_AT_ONCE))
-        forgotten = dict.fromkeys(LINK_DIGESTS.values())
-        self._write(
-            [
-                _unlink(dict.fromkeys(batch, tuple(ENDS))),
-                ("graph/forget_digests", {"keys": batch, "digests": forgotten}),
+    def _delete(self, keys: np.ndarray) -> None:
+        for some in pieces(keys.tolist(), DELETIONS_AT_ONCE):
+            self.lease.repeat("graph/strip_nodes", keys=some, most=LINKS_AT_ONCE)
+            self.lease.write(("graph/delete_nodes", {"keys": some}))
+
+    def _nodes(self, label: Label) -> Iterator[Transaction]:
+        stale = [(group, self._changed(label, group.tables)) for group in label.properties]
+        for numbers in pieces(np.unique(np.concatenate([changed for _, changed in stale])), NODES_READ_AT_ONCE):
+            rows: list[dict[str, Any]] = [{"_key": key} for key in label.keys(self.snapshot, numbers).tolist()]
+            for group, changed in stale:
+                if len(places := np.flatnonzero(np.isin(numbers, changed))):
+                    for name, values in group.of(self.snapshot, numbers[places]).items():
+                        for place, value in zip(places.tolist(), values):
+                            rows[place][name] = value.isoformat() if value and name in TIMES else value
+            sizes = (NODE_BYTES + len(row.get("text") or "") + 20 * len(row.get("terms") or ()) for row in rows)
+            for some in batched(rows, sizes, BYTES_AT_ONCE):
+                yield [("graph/put_nodes", {"label": label.name, "rows": some, "times": TIMES})]
+
+    def _links(self, link: Link) -> Iterator[Transaction]:
+        for numbers in pieces(self._changed(link.source, link.tables), NODES_READ_AT_ONCE):
+            edges, keys = link.leaving(self.snapshot, numbers), link.source.keys(self.snapshot, numbers)
+            degrees = np.bincount(edges.sources, minlength=len(numbers))
+            for places in batched(range(len(numbers)), degrees.tolist(), LINKS_AT_ONCE):
+                own = edges.where((edges.sources >= places[0]) & (edges.sources <= places[-1]))
+                sources, shape = keys[places].tolist(), {"TYPE": link.type}
+                unlink = "graph/unlink", {"keys": sources}, shape
+                yield [unlink, self._linking(link, sources, places[0], own)] if len(own.targets) else [unlink]
+
+    def _linking(self, link: Link, sources: list[int], first: int, edges: Edges) -> Statement:
+        targets, to = np.unique(edges.targets, return_inverse=True)
+        ends = {"sources": sources, "targets": link.target.keys(self.snapshot, targets).tolist()}
+        columns = {"from": edges.sources - first, "to": to, **edges.properties}
+        shape = {"TYPE": link.type, "PROPERTIES": "".join(f", {name}: ${name}[i]" for name in edges.properties)}
+        return "graph/link", ends | {name: values.tolist() for name, values in columns.items()}, shape
+
+    def _chain(self, number: int) -> None:
+        """A chain that is saved again has a higher number, and so is written after its former self is deleted."""
+        keys = id_keys(self.snapshot[CHAIN_ID].get([number]), "Chain").view("i8").tolist()
+        change: Statement = "graph/delete_nodes", {"keys": keys}
+        if chain := self.snapshot[CHAIN].one(number):
+            rows = [
+                {"type": kind, "source": _key(*source), "target": _key(*target), "properties": properties}
+                for kind, source, target, properties in chain_edges(chain)
             ]
-            for batch in batches
-        )
-        self._write([("graph/delete_nodes", {"keys": batch})] for batch in batches)
+            change = "graph/put_chain", {"key": keys[0], "properties": chain_properties(chain), "rows": rows}
+        self.lease.write(("graph/unlink_chain", {"key": keys[0]}), change)
 
-    def _write(self, transactions: Iterable[Transaction], threads: int = 1) -> None:
+    def _write(self, transactions: Iterable[Transaction]) -> None:
         """In the background, so that the server is kept busy while the next ones are made."""
         running: deque[Future] = deque()
-
-        def finish(keep: int) -> None:
-            while len(running) > keep:
-                for (element_ids,) in running.popleft().result():
-                    self._element_ids.update(element_ids)
-
-        with ThreadPoolExecutor(threads) as pool:
+        with ThreadPoolExecutor(THREADS) as pool:
             for transaction in transactions:
-                finish(keep=threads)
+                if len(running) > THREADS:
+                    running.popleft().result()
                 running.append(pool.submit(self.lease.write, *transaction))
-            finish(keep=0)
+            for future in running:
+                future.result()
 
 
-def _unlink(types: Mapping[int, Sequence[str]]) -> Statement:
-    return "graph/unlink", {"rows": [{"key": key, "types": kinds} for key, kinds in types.items()]}
-
-
-def _put_stories(changes: Changes) -> Iterator[Transaction]:
-    for page in story_pages(changes):
-        stories = [story for _, story in page if story]
-        keys = keys_of("Story", (story.id for story in stories)).tolist()
-        urls = keys_of("url", (story.url or "" for story in stories)).tolist()
-        rows = [
-            story_properties(story)
-            | {"published": iso(story.published), "_key": key, "_url": url if story.url else None}
-            for story, key, url in zip(stories, keys, urls)
-        ]
-        yield [("graph/put_stories", {"rows": rows})]
+def _key(label: str, name: str) -> int:
+    return int(id_keys([name], label).view("i8")[0])

@@ -11,6 +11,7 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.text.copies import fingerprint
 from storygraph.text.languages import language
 from storygraph.text.tokens import Tokeniser
+from storygraph.workspace import stages
 from storygraph.workspace.indexing import copies, postings, vocabulary
 
 DROPPED_AT_ONCE = 8000
@@ -49,6 +50,8 @@ def drop_stories(snapshot: Snapshot, numbers: np.ndarray) -> None:
     set_pending(snapshot, np.setdiff1d(pending(snapshot), numbers))
     snapshot.tally(stories=-len(numbers))
     snapshot.erases = True
+    if snapshot.is_analysed and not snapshot.header.totals.stories:
+        stages.reset(snapshot)
 
 
 def pending(snapshot: Snapshot) -> np.ndarray:
@@ -120,7 +123,5 @@ def _url_entries(numbers: np.ndarray, batch: Sequence[Story]) -> tuple[np.ndarra
 def _withdraw(snapshot: Snapshot, numbers: np.ndarray) -> None:
     """Undo the analysis of those that have one, so that they are pending again."""
     if len(analysed := numbers[snapshot[events.EVENT][numbers] > 0]):
-        from storygraph.workspace.stages import forget  # a plain ingest never has to import the algorithms
-
-        forget(snapshot, analysed)
+        stages.forget(snapshot, analysed)
         _enqueue(snapshot, analysed)

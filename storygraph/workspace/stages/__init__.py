@@ -5,6 +5,7 @@ forget(snapshot, departure)  let go of analysed stories that are being corrected
 reset(snapshot)              let go of everything, before a rebuild
 
 They run in the order of STAGES, so each sees what those before it have done. Only `reset` may read a whole table.
+The stages are imported on first use, so that a plain `ingest` never loads the algorithms.
 """
 
 from collections.abc import Iterator
@@ -16,7 +17,6 @@ import numpy as np
 from storygraph.model.progress import Progress
 from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.stages.batch import Departure, batches
 
 STAGES = {
     "counts": "Counting words",
@@ -33,6 +33,8 @@ STAGES = {
 
 def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None:
     """Run every stage on these stories, a batch at a time."""
+    from storygraph.workspace.stages.batch import batches
+
     done = 0
     for batch in batches(snapshot, numbers):
         for name, stage in _stages():
@@ -42,6 +44,8 @@ def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None
 
 
 def forget(snapshot: Snapshot, numbers: np.ndarray) -> None:
+    from storygraph.workspace.stages.batch import Departure
+
     departure = Departure(numbers, np.unique(snapshot[EVENT][numbers]))
     for _, stage in _stages():
         stage.forget(snapshot, departure)

@@ -1,1 +1,0 @@
-MATCH (record:_StorygraphData) WHERE record.key IN $keys DETACH DELETE record
