@@ -1,4 +1,4 @@
-"""What the benchmarks share: reading a corpus, building its columns, and timing."""
+"""What the benchmarks share: reading a corpus, loading it, and timing."""
 
 import gzip
 import json
@@ -7,15 +7,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from storygraph.model.corpus import Corpus
-from storygraph.model.story import Story
-from storygraph.text.indexing import Indexer, empty_corpus
-from storygraph.text.languages import language
+import storygraph
+from storygraph.workspace.facade import Workspace
 
 VISIBLE = ("id", "published", "title", "text", "source")  # other fields may give labels away
 
@@ -30,17 +28,12 @@ def visible(stories: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [{key: story[key] for key in VISIBLE if key in story} for story in stories]
 
 
-def corpus_of(stories: list[dict[str, Any]]) -> Corpus:
-    """The columns that `ingest` would make, without a store."""
-
-    def story(row: dict[str, Any]) -> Story:
-        date = row.get("published") or ""
-        published = datetime.fromisoformat(date).replace(tzinfo=UTC) if date else None
-        return Story(row["id"], row["title"], row["text"], published, len(date) == 10, row.get("source"))
-
-    indexer = Indexer(empty_corpus(), language("english"))
-    indexer.put([story(row) for row in stories])
-    return indexer.finish()
+@contextmanager
+def ingested(stories: list[dict[str, Any]]) -> Iterator[Workspace]:
+    """A temporary store that holds what a detector may see of these stories."""
+    with tempfile.TemporaryDirectory() as folder, storygraph.open(Path(folder, "benchmark.db")) as graph:
+        graph.ingest(visible(stories))
+        yield graph
 
 
 def seconds(action: Callable[..., object], *arguments: object, repeats: int = 1) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -22,7 +23,17 @@ def kernel(function: Function) -> Function:
     compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # no writable cache folder: compile on every run instead
         compiled.enable_caching()
+        _sweep(compiled.stats.cache_path)
     return compiled
+
+
+@cache
+def _sweep(folder: str) -> None:
+    """A crash or a full disk can leave empty cache files, on which numba would fail in every later run."""
+    for path in Path(folder).glob("*.nb[ic]"):
+        with suppress(OSError):
+            if not path.stat().st_size:
+                path.unlink()
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
