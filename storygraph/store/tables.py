@@ -4,16 +4,16 @@ A table is declared once, in `layout`, and used as `snapshot[TABLE]`. Its name s
 has a value for each story. A number that was never given a value, or is negative, has the table's empty one.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, count, pairwise
+from operator import ne
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
 from numpy.typing import DTypeLike
 
-from storygraph.model.arrays import offsets
+from storygraph.model.arrays import offsets, run_starts
 
 if TYPE_CHECKING:
     from storygraph.store.snapshot import Snapshot
@@ -142,33 +142,36 @@ class Blobs(Paged):
 
     def _read(self, numbers: Numbers) -> list[bytes]:
         found = [b""] * len(numbers)
-        for _, page, wanted in self._by_page(numbers):
-            for at, row in wanted:
-                found[at] = page[row]
+        for _, page, row, at, length in self._runs(numbers):
+            found[at : at + length] = page[row : row + length]
         return found
 
-    def _write(self, numbers: Numbers, contents: Sequence[bytes]) -> None:
+    def _write(self, numbers: Numbers, contents: list[bytes]) -> None:
         changed = []
-        for place, page, wanted in self._by_page(numbers):
-            before, growth = len(changed), 0
-            for at, row in wanted:
-                if page[row] != contents[at]:
-                    growth += len(contents[at]) - len(page[row])
-                    page[row] = contents[at]
-                    changed.append(place * self.rows + row)
-            if len(changed) > before:
-                self._save(place, page, growth)
+        for place, page, row, at, length in self._runs(numbers):
+            old, new = page[row : row + length], contents[at : at + length]
+            if old != new:
+                page[row : row + length] = new
+                self._save(place, page, sum(map(len, new)) - sum(map(len, old)))
+                changed += compress(count(place * self.rows + row), map(ne, old, new))
         self.snapshot.touch(self, changed)
 
-    def _by_page(self, numbers: Numbers) -> Iterator[tuple[int, list[bytes], list[tuple[int, int]]]]:
-        """Each page's place and rows, with the positions among `numbers` and in the page of those that it holds."""
-        wanted, rows = defaultdict(list), self.rows
-        for at, number in enumerate(np.asarray(numbers, np.int64).tolist()):
-            wanted[number // rows].append((at, number % rows))
-        places = sorted(wanted)
-        for start in range(0, len(places), PAGES_AT_ONCE):
-            some = places[start : start + PAGES_AT_ONCE]
-            yield from zip(some, self._load(some), map(wanted.__getitem__, some))
+    def _runs(self, numbers: Numbers) -> Iterator[tuple[int, list[bytes], int, int, int]]:
+        """Runs of consecutive numbers within a page, by page.
+
+        Each is the page's place, its rows, where the run starts in the page and in `numbers`, and its length.
+        """
+        numbers = np.asarray(numbers, np.int64)
+        places, rows = np.divmod(numbers, self.rows)
+        starts = np.flatnonzero((np.diff(numbers, prepend=numbers[:1]) != 1) | (rows == 0))
+        runs = np.column_stack([places[starts], rows[starts], starts, np.diff(starts, append=len(numbers))])
+        runs = runs[np.argsort(runs[:, 0], kind="stable")]
+        cuts = run_starts(runs[:, 0])[PAGES_AT_ONCE::PAGES_AT_ONCE]
+        for some in map(np.ndarray.tolist, np.split(runs, cuts)):
+            wanted = list(dict.fromkeys([run[0] for run in some]))
+            pages = dict(zip(wanted, self._load(wanted)))
+            for place, row, at, length in some:
+                yield place, pages[place], row, at, length
 
     def _blank(self) -> list[bytes]:
         return [b""] * self.rows
