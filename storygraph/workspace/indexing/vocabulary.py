@@ -9,7 +9,8 @@ from storygraph.model.corpus import MARKS, Shape
 from storygraph.store.layout import words
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.languages import Language
-from storygraph.text.tokens import shapes, term_keys
+from storygraph.text.tokens import NO_TERM, shapes, term_keys
+from storygraph.workspace.indexing.numbering import numbered
 
 
 def number_forms(snapshot: Snapshot, spellings: Sequence[str], language: Language) -> np.ndarray:
@@ -45,24 +46,14 @@ def _add_forms(
     snapshot: Snapshot, forms: np.ndarray, keys: np.ndarray, spellings: list[str], language: Language
 ) -> None:
     stems = term_keys(spellings, language)
-    has_term = stems != 0
-    terms = _number_terms(snapshot, stems[has_term])
+    has_term = stems != NO_TERM
+    terms, new = numbered(snapshot, words.TERMS_BY_KEY, "term", stems[has_term])
+    snapshot[words.TERM_KEY][terms[new]] = stems[has_term][new]
     snapshot[words.FORMS_BY_KEY].add(keys, forms)
     snapshot[words.FORMS_BY_TERM].add(terms, forms[has_term])
     snapshot[words.FORM_KEY][forms] = keys
     snapshot[words.FORM_SHAPE][forms] = shapes(spellings)
     snapshot[words.FORM_TERM][forms[has_term]] = terms
-
-
-def _number_terms(snapshot: Snapshot, keys: np.ndarray) -> np.ndarray:
-    distinct, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    terms = snapshot[words.TERMS_BY_KEY].lookup(distinct)
-    new = np.flatnonzero(terms < 0)
-    new = new[np.argsort(first[new])]  # as they appear, so that one story's terms share pages
-    terms[new] = snapshot.claim("term", len(new))
-    snapshot[words.TERMS_BY_KEY].add(distinct[new], terms[new])
-    snapshot[words.TERM_KEY][terms[new]] = distinct[new]
-    return terms[which]
 
 
 def _show_commonest(snapshot: Snapshot, forms: np.ndarray) -> None:
