@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from storygraph.model.arrays import offsets, rank_in_group, run_starts, spans
+from storygraph.model.arrays import offsets, rank_in_group, spans
 from storygraph.model.corpus import TITLE_END
 from storygraph.names.roles import SPELT_OUT, Role, Roles, spelt_keys
 

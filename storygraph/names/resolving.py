@@ -18,6 +18,7 @@ SHORT_FORM = 0.3  # a word is a short form if this share of its votes are for lo
 FAVOURITE = 0.67  # and stands for one even where that is absent, if it has this share of those
 KNOWN = 2  # votes that vouch for a spelling where its capitals tell nothing
 VOUCHED = 0.3  # an ordinary word needs so many for each story that uses it: "Meanwhile" mostly opens a sentence
+BETTER_KNOWN = 30  # times, for a name to lose the word that opens its sentence
 SURNAME_VOTES = 3  # a famous surname mostly stands alone
 INITIALS_VOTES = 5  # three initials or more are seldom spelt out, and seldom match by chance
 SURNAME, FIRST_WORD, INITIALS = range(3)  # ways to shorten a name, the likeliest first
@@ -76,7 +77,7 @@ def _is_plausible(words: Words, mentions: Mentions) -> np.ndarray:
 
 
 def _without_openers(words: Words, mentions: Mentions, recall: Recall) -> Mentions:
-    """A sentence may open with "Yesterday Obama" or with "White House". The better known reading is taken."""
+    """A sentence may open with "Yesterday Obama" or with "White House". Only the first loses its opening word."""
     doubtful = ~mentions.is_sure & (mentions.size > 1) & words.roles.is_ordinary[words.form[mentions.first]]
     rest = mentions[doubtful].shortened(np.ones(np.count_nonzero(doubtful), bool))
     spellings, which = np.unique(np.append(keys(words, mentions[doubtful]), keys(words, rest)), return_inverse=True)
@@ -85,7 +86,7 @@ def _without_openers(words: Words, mentions: Mentions, recall: Recall) -> Mentio
     whole_seen, rest_seen = seen[which].reshape(2, -1)
     is_name = (rest.size > 1) | ~words.roles.is_mostly_ordinary[words.form[rest.first]]
     is_opener = words.roles.is_mostly_ordinary[words.form[rest.first - 1]]
-    doubtful[doubtful] = is_name & (whole_seen == 0) & (rest_seen > 0) & is_opener
+    doubtful[doubtful] = is_name & (rest_seen > BETTER_KNOWN * whole_seen) & is_opener
     return mentions.shortened(doubtful)
 
 

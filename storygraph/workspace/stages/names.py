@@ -1,4 +1,4 @@
-"""Each story's names. What earlier stories meant by a short form is remembered, and their names are left as they are."""
+"""Each story's names. What earlier stories meant by a short form is remembered, and their names stay."""
 
 import numpy as np
 
