@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import threading
+import zipfile
 from contextlib import contextmanager
+from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from storygraph.model.story import Story
@@ -54,12 +56,24 @@ def as_rss(rows):
     return f'<?xml version="1.0"?><rss version="2.0"><channel><title>Lake Post</title>{items}</channel></rss>'
 
 
+def word_file(*paragraphs):
+    body = "".join(f"<w:p><w:r><w:t>{escape(paragraph)}</w:t></w:r></w:p>" for paragraph in paragraphs)
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", f'<w:document xmlns:w="urn:w"><w:body>{body}</w:body></w:document>')
+    return content.getvalue()
+
+
 @contextmanager
-def serving(pages):
-    """Serves `pages`, which may change meanwhile: for each path, its text or (status, headers, bytes)."""
+def serving(pages, requests=None):
+    """Serves `pages`, which may change meanwhile: for each path, its text or (status, headers, bytes).
+
+    The headers of each request are added to `requests`.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            if requests is not None:
+                requests.append(self.headers)
             page = pages.get(self.path.partition("?")[0], (404, {}, b""))
             status, headers, body = (200, {}, page.encode()) if isinstance(page, str) else page
             self.send_response(status)

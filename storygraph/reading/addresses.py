@@ -27,6 +27,16 @@ def without_tracking(url: str) -> str:
     return url[:host_end].lower() + url[host_end:] if host_end > 0 and "://" in url[:8] else url
 
 
+def resolved(link: str, base: str | None) -> str:
+    """A link as a whole address. One that is too malformed for that stays as it is."""
+    from urllib.parse import urljoin
+
+    try:
+        return urljoin(base, link) if base and link else link
+    except ValueError:
+        return link
+
+
 def address_key(url: str | None) -> str | None:
     """What the spellings of one article's address share, or None if it is a home page or no address at all."""
     parts = _PARTS.fullmatch(url) if url else None

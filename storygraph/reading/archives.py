@@ -1,7 +1,7 @@
-"""gzip, zip and tar. Members are unpacked to a temporary file without a name, never to their own paths."""
+"""Compressed files, zip and tar. Members are unpacked to a temporary file without a name, never to their own paths."""
 
-import gzip
 import io
+import lzma
 import tarfile
 import tempfile
 import zipfile
@@ -15,7 +15,7 @@ from storygraph.reading import limits
 from storygraph.reading.limits import TooLarge
 
 Opener = Callable[[], Any]  # gives a member's bytes as a stream
-DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError)
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError, ValueError)
 
 
 class Allowance:
@@ -36,8 +36,8 @@ class Allowance:
             )
 
 
-def office_format(stream: IO[bytes], name: str) -> str | None:
-    """Word files and workbooks are zip archives too."""
+def names_in_zip(stream: IO[bytes], name: str) -> list[str]:
+    """Word files and workbooks are zip archives too, so this is where their size is checked."""
     try:
         with zipfile.ZipFile(stream) as archive:
             entries = archive.infolist()
@@ -46,10 +46,7 @@ def office_format(stream: IO[bytes], name: str) -> str | None:
     stream.seek(0, io.SEEK_END)
     Allowance(stream, name).spend(sum(entry.file_size for entry in entries))
     stream.seek(0)
-    names = {entry.filename for entry in entries}
-    if "word/document.xml" in names:
-        return "docx"
-    return "excel" if names & {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"} else None
+    return [entry.filename for entry in entries]
 
 
 def members(packing: str, stream: IO[bytes], name: str) -> list[tuple[str, Opener]]:
@@ -73,7 +70,7 @@ def unpacked(opener: Opener, name: str, allowance: Allowance) -> IO[bytes]:
                 copy.write(block)
     except BaseException as fault:
         copy.close()
-        if isinstance(fault, DAMAGE):
+        if isinstance(fault, DAMAGE) or (isinstance(fault, OSError) and not fault.errno):  # as gzip and bz2 raise
             raise InputError(f"{name} is damaged or incomplete.") from None
         if isinstance(fault, RuntimeError):
             raise InputError(f"{name} is protected by a password. Unpack it first.") from None

@@ -2,11 +2,11 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta, tzinfo
-from functools import cache
 from typing import NamedTuple
 
 from storygraph.reading import limits
-from storygraph.reading.zones import in_zone
+from storygraph.reading.calendars import in_western_form, month_in
+from storygraph.reading.zones import in_zone, zone_named
 
 Moment = tuple[datetime | None, bool]  # in UTC, and whether only the day is known
 UNDATED: Moment = (None, False)
@@ -15,27 +15,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _NO_DATE = {"", "-", "--", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n", "unknown", "undated", "n.d."}
 
-# English, French, German, Spanish, Italian, Portuguese and Dutch. A name may be cut to three letters or more.
-_MONTHS = (
-    "january janvier januar jänner enero gennaio janeiro januari",
-    "february février fevrier februar febrero febbraio fevereiro februari",
-    "march mars märz maerz mrz marzo março maart mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juin juni junio giugno junho",
-    "july juillet juli julio luglio julho",
-    "august août aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october octobre oktober octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december décembre decembre dezember diciembre dicembre dezembro",
-)
-_FILLERS = """monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
-    lundi mardi mercredi jeudi vendredi samedi dimanche montag dienstag mittwoch donnerstag freitag samstag sonntag
-    lunes martes miércoles jueves viernes sábado domingo lunedì martedì mercoledì giovedì venerdì sabato domenica
-    segunda terça quarta quinta sexta feira maandag dinsdag woensdag donderdag vrijdag zaterdag zondag
-    mo di mi do fr sa so lun mer jeu ven sam dim time standard daylight
-    published posted at on of the st nd rd th t er le à um uhr de del a las às alle ore om 年 月 日 년 월 일"""
+# What programs write where they have no date.
+_ZERO = re.compile(r"0$|0000-00-00|0001-01-01([T ]00:00:00(\.0+)?(Z|\+00:00)?)?$")
 
 _CLOCK = r"""(?ix)
     (?<![\d:])(?P<hour>\d\d?)
@@ -78,7 +59,7 @@ class DateReader:
             except ValueError:
                 pass
         text = " ".join(text.lstrip("'").split())
-        if text.lower() in _NO_DATE or text.startswith("0000-00-00"):
+        if text.lower() in _NO_DATE or _ZERO.match(text):
             return UNDATED
         if day := re.fullmatch(r"(\d{4}-\d\d-\d\d)(Z|[-+]\d\d:\d\d)", text):  # XML Schema gives days a zone
             return self._whole_day(date.fromisoformat(day[1]))
@@ -94,7 +75,7 @@ class DateReader:
                     raise
         if number := re.fullmatch(r"(-?\d+(?:[.,]\d+)?)|/Date\((-?\d+)(?:[-+]\d{4})?\)/", text):
             return self._from_number(float((number[1] or number[2]).replace(",", ".")))
-        return self._from_words(text)
+        return self._from_words(in_western_form(text))
 
     def _from_number(self, number: float) -> Moment:
         if 10_000 <= number < 100_000:  # an Excel day from 1927 on; smaller numbers may be years or row numbers
@@ -127,11 +108,11 @@ class DateReader:
     def _calendar_days(self, text: str) -> dict[str, tuple[int, int, int]]:
         """Year, month and day for each order that the text may be in, or under "" if the order is plain."""
         numbers = re.findall(r"\d+", text)
-        words = [word for word in re.findall(r"[^\W\d_]+", text.lower()) if word not in _fillers()]
-        if len(words) == 1 and len(numbers) == 2 and (month := _months().get(words[0])):
+        month = month_in(text)
+        if month and len(numbers) == 2:
             day, year = numbers if len(numbers[0]) <= 2 else reversed(numbers)
             return {"": (self._year(year), month, int(day))}
-        if words or len(numbers) != 3:
+        if month != 0 or len(numbers) != 3:
             return {}
         first, second, third = numbers
         if len(first) == 4:
@@ -164,6 +145,8 @@ class DateReader:
         return moment
 
     def _timed(self, moment: datetime) -> Moment:
+        if moment.year <= _EPOCH.year and moment.replace(tzinfo=moment.tzinfo or UTC) == _EPOCH:
+            return UNDATED  # a zero that some program formatted
         if moment.tzinfo is None:
             moment = datetime.combine(moment, moment.time(), self._home)
         return self._believable(moment.astimezone(UTC)), False
@@ -199,28 +182,24 @@ def settle_order(dates: list[Unsettled]) -> str:
 
 
 def _is_date_word(word: str | None) -> bool:
-    return word is not None and (word.lower() in _fillers() or word.lower() in _months())
-
-
-@cache
-def _fillers() -> frozenset[str]:
-    return frozenset(_FILLERS.split())
-
-
-@cache
-def _months() -> dict[str, int]:
-    fits: dict[str, set[int]] = {}
-    for month, names in enumerate(_MONTHS, 1):
-        for name in names.split():
-            for length in range(3, len(name) + 1):
-                fits.setdefault(name[:length], set()).add(month)
-    return {start: min(months) for start, months in fits.items() if len(months) == 1}
+    """Whether the word after a time belongs to the date. One in capitals is a zone, unless it is a month."""
+    if word is None or not word.isalpha() or zone_named(word):
+        return False
+    month = month_in(word)
+    return bool(month) or (month == 0 and (not word.isupper() or len(word) > 4))
 
 
 def is_date(line: str) -> bool:
     """Whether a line of a document says nothing but a date, be it one that cannot be believed."""
     if len(line) > 100 or not re.search(r"(?<!\d)\d{4}(?!\d)|\d[/.]\d\d?[/.]\d\d", line):
         return False
-    rest = re.sub(_CLOCK, " ", line)
-    words = [word for word in re.findall(r"[^\W\d_]+", rest.lower()) if word not in _fillers()]
-    return len(words) + len(re.findall(r"\d+", rest)) == 3 and len(words) <= 1 and all(w in _months() for w in words)
+    rest = re.sub(_CLOCK, " ", in_western_form(line))
+    numbers = len(re.findall(r"\d+", rest))
+    return numbers in (2, 3) and (month := month_in(rest)) is not None and numbers + bool(month) == 3
+
+
+def date_within(line: str) -> str | None:
+    """The date in `Region, Monday 4 March 2024, p. 2` or `March 4, 2024 Monday, Late Edition`."""
+    pieces = line.split(",")[:8]
+    runs = [(start, end) for start in range(len(pieces)) for end in range(len(pieces), start, -1)]
+    return next(filter(is_date, (",".join(pieces[start:end]).strip() for start, end in runs)), None)

@@ -1,8 +1,6 @@
-"""Bytes to text, for the formats that do not say how they are encoded."""
+"""Bytes to text."""
 
 from typing import IO
-
-import chardet
 
 from storygraph.reading.options import ReadOptions
 
@@ -11,16 +9,20 @@ _IN_USE = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp12
     cp932 cp949 gb18030 big5""".split()  # noqa: SIM905
 
 
-def encoding_of(data: bytes, options: ReadOptions) -> str:
-    if options.encoding:
-        return options.encoding
+def encoding_of(data: bytes, declared: str | None) -> str:
+    if declared:
+        return declared
+    import chardet
+
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_IN_USE)["encoding"] or "utf-8"
     return "utf-8" if not found.lower().startswith(("utf", "ascii")) and _is_mostly_utf8(data) else found
 
 
-def decoded(stream: IO[bytes], options: ReadOptions) -> str:
+def decoded(stream: IO[bytes], options: ReadOptions, declared: str | None = None) -> str:
+    """The whole text, with plain line breaks and spaces."""
     data = stream.read()
-    return data.decode(encoding_of(data, options)).removeprefix("\ufeff").replace("\0", "")
+    text = data.decode(encoding_of(data, options.encoding or declared)).replace("\0", "")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").lstrip("\ufeff")
 
 
 def _is_mostly_utf8(data: bytes) -> bool:

@@ -1,11 +1,11 @@
 """Sources that keep producing: each call of `look` gives what has arrived since the last."""
 
+import io
 import os
 import re
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
 
@@ -13,7 +13,7 @@ from storygraph.errors import InputError
 from storygraph.model.story import Story
 from storygraph.reading import limits
 from storygraph.reading.options import ReadOptions, Skipped
-from storygraph.reading.sniffing import STANDARD_INPUT, binary_format, text_format
+from storygraph.reading.sniffing import OPML, STANDARD_INPUT, File, format_of
 from storygraph.reading.sources import files_in, is_address, read_bytes, read_member
 from storygraph.reading.streams import among_others
 
@@ -22,56 +22,50 @@ Arrivals = list[Story | Skipped]
 QUIET_SECONDS = 2  # a file that changed more recently may be half written
 LAST_LINE_SECONDS = 6  # how long a last line without a line break is given to get one
 _ONE_ROW_A_LINE = (".csv", ".tsv", ".jsonl", ".ndjson")
+# A quote opens a cell only at its start, and there the cell may hold line breaks. Any other quote is an inch mark.
+_WHOLE_CSV_ROWS = re.compile(rb'(?:(?:(?<![^,;|\n]) *"(?:[^"]|"")*+"|(?!(?<![^,;|\n]) *")[^\n])*+\n)++')
 
 
 class Follower(Protocol):
-    every: float  # seconds between looks, unless the user says otherwise
     unfinished: bool  # the last look left something that is still being written
 
     def look(self) -> Arrivals: ...
 
+    def pause(self, every: float | None) -> float | None:
+        """Seconds until the next look, given what the user asked for. None if there is nothing more to come."""
+
+
+def followers(source: str | Path, options: ReadOptions) -> list[Follower]:
+    """One for the source, or for each feed in it if it is an OPML file."""
+    from storygraph.reading.polling import Feed, feeds_listed_in
+
+    if source == "-":
+        return [StandardInput(options)]
+    if is_address(source):
+        return [Feed(str(source), options)]
+    if not (path := Path(source)).exists():
+        raise InputError(f"There is no file or folder {source}.")
+    if path.is_file():
+        with path.open("rb") as stream:
+            if OPML.sign(File(stream, str(path), options)):
+                return [Feed(address, options) for address in feeds_listed_in(stream, str(path))]
+    return [Files(path, options)]
+
 
 def follower(source: str | Path, options: ReadOptions) -> Follower:
-    if source == "-":
-        return StandardInput(options)
-    if is_address(source):
-        return Feed(str(source), options)
-    if not Path(source).exists():
-        raise InputError(f"There is no file or folder {source}.")
-    return Files(Path(source), options)
-
-
-class Feed:
-    every, unfinished = 60.0, False
-
-    def __init__(self, address: str, options: ReadOptions) -> None:
-        self._address, self._options = address, options
-        self._digest = b""
-        self._complaints = _Complaints()
-
-    def look(self) -> Arrivals:
-        from storygraph.reading.download import download, shown
-
-        before, name = self._digest, shown(self._address)
-        try:
-            data = download(self._address)
-        except InputError as fault:
-            self._digest = b""
-            return self._complaints.without_old(name, [Skipped(name, str(fault))])
-        self._digest = sha256(data).digest()
-        return [] if self._digest == before else self._complaints.without_old(name, _read(data, name, self._options))
+    return followers(source, options)[0]
 
 
 class Files:
     """A folder, or one file that grows or is replaced."""
 
-    every, unfinished = 1.0, False
+    unfinished = False
 
     def __init__(self, root: Path, options: ReadOptions) -> None:
         self._root, self._options = root, options
         self._seen: dict[Path, tuple[tuple[int, int], float]] = {}  # its size and time, and since when it has had them
         self._read: dict[Path, tuple[tuple[int, int], bool]] = {}  # the same when last read, and whether to its end
-        self._complaints = _Complaints()
+        self._complaints = Complaints()
 
     def look(self) -> Arrivals:
         self.unfinished = False
@@ -80,6 +74,9 @@ class Files:
         except InputError as fault:
             return self._complaints.without_old("", [Skipped(str(self._root), str(fault))])
         return [found for path in paths for found in self._look_at(path)]
+
+    def pause(self, every: float | None) -> float:
+        return min(every or 1, 1) if self.unfinished else every or 1
 
     def _look_at(self, path: Path) -> Arrivals:
         try:
@@ -109,7 +106,7 @@ class Files:
 class StandardInput:
     """JSON Lines and CSV are read as their rows arrive, and any other format at the end."""
 
-    every, unfinished = 0.0, True
+    unfinished = True
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
@@ -127,7 +124,7 @@ class StandardInput:
         if not end:
             return []
         rows = bytes(self._waiting[:end])
-        found = list(self._renumbered(_read(self._header + rows, STANDARD_INPUT, self._options)))
+        found = list(self._renumbered(arrivals_in(self._header + rows, STANDARD_INPUT, self._options)))
         if self._options.format in ("csv", "tsv") and not self._header:
             self._header = rows[: rows.find(b"\n") + 1]
             self._lines -= 1
@@ -135,12 +132,16 @@ class StandardInput:
         del self._waiting[:end]
         return found
 
+    def pause(self, every: float | None) -> float | None:
+        return 0 if self.unfinished else None
+
     def _end_of_whole_rows(self) -> int:
         end = self._waiting.rfind(b"\n") + 1
         if end and self._options.format is None and self._waiting.strip():
             self._options = replace(self._options, format=self._row_format(bytes(self._waiting.lstrip())))
         if self._options.format == "csv":
-            return 0 if self._waiting.count(b'"', 0, end) % 2 else end  # a line break inside a quoted cell
+            rows = _WHOLE_CSV_ROWS.match(self._waiting)
+            return rows.end() if rows else 0
         return end if self._options.format in ("jsonl", "tsv") else 0
 
     def _row_format(self, start: bytes) -> str | None:
@@ -148,7 +149,7 @@ class StandardInput:
         if first.startswith(b"{") and first.endswith(b"}"):
             return "jsonl"
         try:
-            is_table = not binary_format(start) and text_format(first, STANDARD_INPUT, self._options) == "csv"
+            is_table = format_of(File(io.BytesIO(first), STANDARD_INPUT, self._options)).name == "CSV"
         except InputError:
             return None
         return None if not is_table or b"\0" in first else "tsv" if b"\t" in first else "csv"
@@ -160,7 +161,7 @@ class StandardInput:
             yield item
 
 
-class _Complaints:
+class Complaints:
     """A dead feed, or a bad row in a file that keeps growing, is mentioned once for as long as it lasts."""
 
     def __init__(self) -> None:
@@ -172,7 +173,7 @@ class _Complaints:
         return [item for item in found if isinstance(item, Story) or item not in old]
 
 
-def _read(data: bytes, name: str, options: ReadOptions) -> Arrivals:
+def arrivals_in(data: bytes, name: str, options: ReadOptions) -> Arrivals:
     try:
         return list(read_bytes(data, name, options))
     except InputError as fault:

@@ -54,16 +54,18 @@ class Inbox:
         return arrived
 
     def _follow(self, source: Follower, every: float | None, once: bool) -> None:
-        is_stream = not source.every
-        patience = time.monotonic() + (math.inf if is_stream else LAST_LINE_SECONDS + 1)
+        patience = time.monotonic() + LAST_LINE_SECONDS + 1
         try:
             while not self._closed.is_set():
                 if found := source.look():
                     self._put(found)
-                if (once or is_stream) and not (source.unfinished and time.monotonic() < patience):
+                pause = source.pause(None if once else every)
+                is_stream = pause == 0
+                if pause is None or (
+                    once and not is_stream and not (source.unfinished and time.monotonic() < patience)
+                ):
                     break
-                pause = 0 if is_stream else source.every if once else every or source.every
-                self._closed.wait(min(pause, 1) if source.unfinished else pause)
+                self._closed.wait(pause)
             self._put(None)
         except Exception as fault:
             self._put(fault)

@@ -22,6 +22,7 @@ class ReadOptions:
     timezone: str = "UTC"  # for times that name no zone
     encoding: str | None = None
     format: str | None = None  # one of FORMATS
+    address: str | None = None  # where the content came from; its relative links start there
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, *DATE_ORDERS):

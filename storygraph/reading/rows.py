@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from storygraph.errors import InputError
@@ -10,32 +11,32 @@ from storygraph.model.story import Story
 from storygraph.reading import limits
 from storygraph.reading.dating import Dating
 from storygraph.reading.fields import Layout, is_own, layout_of
+from storygraph.reading.guessing import with_guessed_columns
 from storygraph.reading.markup import plain_text
 from storygraph.reading.options import ReadOptions, Skipped
-from storygraph.reading.values import Row, Rows, flatten, take
+from storygraph.reading.values import Nothing, Row, Rows, flatten, take
 
 # A file is judged as a whole before its stories are let go. Only one this long, with no doubtful date, is streamed.
 HELD_BACK = 10_000
+_SAMPLE = 20  # rows that decide what a column of unknown name holds
 _PLACEHOLDERS = {"[Removed]", "[removed]", "[deleted]", "ONLY AVAILABLE IN PAID PLANS"}
-_ANALYSIS = ("precision", "copy_of", "event", "first", "novelty", "ingest")
-
-
-class _Nothing(Exception):
-    """The row holds no story, and nothing is lost by leaving it out."""
+_ANALYSIS = ("precision", "copy_of", "event", "first", "novelty", "ingest", "storyline", "kind", "language")
 
 
 def stories_from(rows: Rows, name: str, options: ReadOptions) -> Iterator[Story | Skipped]:
     """The stories of one file. Raises InputError if its columns or the order of its dates cannot be told."""
-    file = _File(name, options)
+    opening = list(islice(rows, _SAMPLE))
+    sample = [row if is_own(row) else flatten(row) for _, row in opening if not isinstance(row, ValueError)]
+    file = _File(name, with_guessed_columns(sample, name, options))
     held: list[Story | Skipped] = []
-    for place, row in rows:
+    for place, row in chain(opening, rows):
         try:
             if isinstance(row, ValueError):
                 raise row
             held.append(file.story(row))
-        except (ValueError, _Nothing) as fault:
+        except ValueError as fault:
             where = f"{name}, line {place}" if isinstance(place, int) else f"{name}, {place}".removesuffix(", ")
-            held.append(Skipped(where, str(fault), error=isinstance(fault, ValueError)))
+            held.append(Skipped(where, str(fault), error=not isinstance(fault, Nothing)))
         if len(held) >= HELD_BACK and not file.dating.unsettled:
             file.require_columns()
             yield from held
@@ -63,7 +64,7 @@ class _File:
         if not (layout.holds_stories or layout.id or layout.url):
             if any(row.values()):
                 raise ValueError(f"no title or text among the fields {_listed(columns)}")
-            raise _Nothing("blank row")
+            raise Nothing("blank row")
 
         texts = layout.text
         if layout.text_or_label:
@@ -82,8 +83,10 @@ class _File:
         if not (story.title or story.text or story.id or story.url):
             if column := _column_of_prose(row):
                 raise ValueError(f"no title or text; if {column!r} is the text, name it with --text-column")
-            raise _Nothing("no title or text" if any(row.values()) or story.source else "blank row")
+            raise Nothing("no title or text" if any(row.values()) or story.source else "blank row")
 
+        if layout.language:  # it stays in the metadata too, as the export wrote it
+            story.language = take(dict(row), layout.language) or None
         self.dating.date(story, row, layout)
         if row:
             story.meta = {column: value for column, value in row.items() if value is not None and value != ""}
@@ -127,9 +130,9 @@ def _tidy(story: Story) -> None:
     if len(text) < 30 and text in _PLACEHOLDERS:
         text = ""
         if not title:
-            raise _Nothing("placeholder")
+            raise Nothing("placeholder")
     if title in _PLACEHOLDERS and not text:
-        raise _Nothing("placeholder")
+        raise Nothing("placeholder")
     if text.endswith("chars]"):  # NewsAPI and GNews say how much they cut off
         text = re.sub(r"\[\+?\d+ chars\]$", "", text)
     story.id, story.title, story.text = story.id.strip(), " ".join(plain_text(title).split()), plain_text(text)

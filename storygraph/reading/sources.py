@@ -25,7 +25,8 @@ def read(source: str | Path, options: ReadOptions = _DEFAULTS) -> Iterator[Story
     elif is_address(source):
         from storygraph.reading.download import download, shown
 
-        yield from read_bytes(download(str(source)), shown(str(source)), options)
+        reply = download(str(source))
+        yield from read_bytes(reply.data, shown(str(source)), reply.informing(options))
     elif Path(source).is_dir():
         paths = files_in(Path(source))
         if not paths:

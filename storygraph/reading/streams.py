@@ -11,40 +11,28 @@ from storygraph.model.story import Story
 from storygraph.reading import limits
 from storygraph.reading.options import ReadOptions, Skipped
 from storygraph.reading.rows import stories_from
-from storygraph.reading.sniffing import NotNews, binary_format, is_clutter, is_hidden, text_format
+from storygraph.reading.sniffing import File, NotNews, format_of, is_clutter, is_hidden
 
 if TYPE_CHECKING:
     from storygraph.reading.archives import Allowance, Opener
 
-# The module whose `rows(stream, name, options)` reads each format.
-_READERS = {
-    "csv": "delimited", "tsv": "delimited", "json": "jsons", "jsonl": "jsons", "parquet": "parquet",
-    "excel": "workbooks", "feed": "feeds", "html": "pages", "docx": "word", "text": "texts",
-}  # fmt: skip
+_COMPRESSIONS = ("gzip", "bz2", "lzma")  # the modules that undo them
 
 
 def read_stream(
     stream: IO[bytes], name: str, options: ReadOptions, depth: int = 0, allowance: Allowance | None = None
 ) -> Iterator[Story | Skipped]:
     """The stories in a seekable stream, which lies `depth` archives deep."""
-    head = stream.read(4096)
-    stream.seek(0)
-    if not head:
+    file = File(stream, name, options)
+    if not file.head:
         yield Skipped(name, "empty file", error=False)
         return
-    found = binary_format(head)
-    if found == "zip":
-        from storygraph.reading.archives import office_format
-
-        found = office_format(stream, name) or found
-    if found in ("zip", "gzip", "tar"):
-        yield from _read_archive(found, stream, name, options, depth, allowance)
+    found = format_of(file)
+    if found.reader in ("zip", "tar", *_COMPRESSIONS):
+        yield from _read_archive(found.reader, stream, name, options, depth, allowance)
         return
-    reader = import_module(
-        f"storygraph.reading.formats.{_READERS[found or options.format or text_format(head, name, options)]}"
-    )
     try:
-        yield from stories_from(reader.rows(stream, name, options), name, options)
+        yield from stories_from(found.rows(stream, name, options), name, options)
     except UnicodeError as fault:
         near = ""
         if isinstance(fault, UnicodeDecodeError):
@@ -72,8 +60,6 @@ def among_others(found: Iterator[Story | Skipped], name: str, depth: int = 0) ->
 def _read_archive(
     packing: str, stream: IO[bytes], name: str, options: ReadOptions, depth: int, allowance: Allowance | None
 ) -> Iterator[Story | Skipped]:
-    import gzip
-
     from storygraph.reading import archives
 
     if depth >= limits.ARCHIVE_DEPTH:
@@ -84,8 +70,8 @@ def _read_archive(
         with archives.unpacked(opener, inner, budget) as content:
             yield from read_stream(content, inner, options, depth + 1, budget)
 
-    if packing == "gzip":
-        yield from read_member(lambda: gzip.GzipFile(fileobj=stream, mode="rb"), name)
+    if packing in _COMPRESSIONS:
+        yield from read_member(lambda: import_module(packing).open(stream, "rb"), name)
         return
     files = [(path, opener) for path, opener in archives.members(packing, stream, name) if _is_visible(path)]
     paths = [path for path, _ in files]

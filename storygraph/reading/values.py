@@ -11,8 +11,14 @@ Row = dict[str, Any]
 # What every format's reader yields: a line number or other place, and the row there or why it cannot be read.
 Rows = Iterator[tuple[int | str, Row | ValueError]]
 
+# In a row's metadata: the feed or channel within which its id stands for one story, however much that changes.
+GUID_SCOPE = "guid_scope"
 TOO_DEEP = f"nested more than {limits.NESTING} levels deep"
 _MISSING = {"N/A", "n/a", "#N/A", "NA", "NaN", "nan", "NULL", "null", "None", "\\N", "-"}
+
+
+class Nothing(ValueError):
+    """The row holds no story, and nothing is lost by leaving it out."""
 
 
 def json_value(value: Any, depth: int = 0) -> Any:

@@ -1,22 +1,18 @@
-"""CSV, JSON Lines and GraphML, in which users' text stays text."""
+"""CSV and JSON Lines, in which users' text stays text."""
 
 import codecs
 import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from html import escape
-from typing import TYPE_CHECKING, Any, BinaryIO
-from urllib.parse import quote
+from typing import Any, BinaryIO
 
 from storygraph.model.printable import printable
 
-if TYPE_CHECKING:
-    from storygraph.store.view import View
-
 Record = Mapping[str, Any]
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
-GRAPHML_TYPES = {bool: "boolean", int: "long", float: "double"}
+EXCEL_CELL = 32_767  # UTF-16 units
 
 
 def write_jsonl(stream: BinaryIO, records: Iterable[Record]) -> None:
@@ -30,57 +26,15 @@ def write_csv(stream: BinaryIO, columns: Sequence[str], records: Iterable[Record
     text = codecs.getwriter("utf-8-sig" if for_excel else "utf-8")(stream)
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
-
-
-def write_graphml(stream: BinaryIO, graph: "View") -> None:
-    """NetworkX's own writer needs the whole graph in memory, and repeats edge ids, which GraphML forbids."""
-    types = {
-        "node": _types(_captioned(values) for _, values in graph.nodes()),
-        "edge": _types(values for _, _, values in graph.edges()),
-    }
-    names = {node: _node_id(node) for node, _ in graph.nodes()}
-
-    def data(scope: str, values: Record) -> str:
-        return "".join([f'<data key="{scope[0]}_{name}">{_xml(value)}</data>' for name, value in values.items()])
-
-    def lines() -> Iterator[str]:
-        yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-        for scope, declared in types.items():
-            for name, kind in declared.items():
-                yield f'<key id="{scope[0]}_{name}" for="{scope}" attr.name="{name}" attr.type="{kind}"/>\n'
-        yield '<graph edgedefault="directed">\n'
-        for node, values in graph.nodes():
-            yield f"<node id={names[node]}>{data('node', _captioned(values))}</node>\n"
-        for number, (source, target, values) in enumerate(graph.edges()):
-            yield f'<edge id="e{number}" source={names[source]} target={names[target]}>{data("edge", values)}</edge>\n'
-        yield "</graph>\n</graphml>\n"
-
-    stream.writelines(map(str.encode, lines()))
-
-
-def _captioned(values: Record) -> Record:
-    """Gephi shows a node's `label`, which only stories lack."""
-    return {"label": values.get("headline", ""), **values}
-
-
-def _types(records: Iterable[Record]) -> dict[str, str]:
-    seen = {(name, type(value)) for record in records for name, value in record.items()}
-    # Where a name has values of several types, the most general comes last and wins.
-    order = [*GRAPHML_TYPES.values(), "string"]
-    pairs = {(name, GRAPHML_TYPES.get(kind, "string")) for name, kind in seen}
-    return dict(sorted(pairs, key=lambda pair: (pair[0], order.index(pair[1]))))
-
-
-def _node_id(name: str) -> str:
-    """Quoted. Names that differ only in control characters have to stay different."""
-    return f'"{escape(name) if name.isprintable() else quote(name, safe="")}"'
-
-
-def _xml(value: object) -> str:
-    if isinstance(value, str) and value.isidentifier():  # most values are a kind or a word
-        return value
-    return str(value).lower() if type(value) in GRAPHML_TYPES else escape(str(_plain(value)), quote=False)
+    too_long = 0
+    for record in records:
+        writer.writerow(cells := [_cell(record.get(column)) for column in columns])
+        too_long += sum(isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * EXCEL_CELL for cell in cells)
+    if too_long:
+        logging.getLogger("storygraph").warning(
+            f"Cells with more than Excel's {EXCEL_CELL:,} characters: {too_long:,}. The file has them whole, but Excel "
+            "will cut them or spill them into other rows. Read it with another program, or export JSON Lines."
+        )
 
 
 def _cell(value: object) -> object:

@@ -49,6 +49,8 @@ def _precious(path: Path, header: Header) -> str | None:
     sources = {os.path.realpath(source) for ingest in header.ingests for source in ingest.sources}
     if path.exists() and str(path) in sources:
         return "is a file that the stories were ingested from"
+    if path.exists() and sources.intersection(map(str, path.parents)):
+        return "is in a folder that the stories were ingested from"
     return None
 
 

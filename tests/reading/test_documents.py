@@ -1,12 +1,10 @@
-"""Feeds, saved pages, text files and the exports of news databases."""
+"""Feeds, saved pages, text files and web archives."""
 
-import io
 import json
-import zipfile
 from html import escape
 
 import pytest
-from reading_helpers import EXPECTED, ROWS, as_rss, found_in, gist, stories_in
+from reading_helpers import EXPECTED, ROWS, as_rss, found_in, gist, stories_in, word_file
 
 from storygraph.errors import InputError
 
@@ -15,13 +13,6 @@ PARAGRAPHS = [
     "Crews spent the morning towing the boats back, and the timetable will not resume before the end of the week.",
     "Commuters from the eastern shore were sent to the railway, which added carriages to every morning train it runs.",
 ]
-
-
-def word_file(*paragraphs):
-    body = "".join(f"<w:p><w:r><w:t>{escape(paragraph)}</w:t></w:r></w:p>" for paragraph in paragraphs)
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        archive.writestr("word/document.xml", f'<w:document xmlns:w="urn:w"><w:body>{body}</w:body></w:document>')
-    return content.getvalue()
 
 
 def page(head="", byline=""):
@@ -108,57 +99,81 @@ def test_a_text_without_a_headline_stays_whole(text):
     assert gist(stories_in(text, "a.txt")) == [("", text, None)]
 
 
-def test_nexis_uni():
-    lines = ["Date and Time: 9 April 2024 10:00", "Documents (2)", "1. A storm", "2. A strike"]
-    for row, date in zip(ROWS, ["March 4, 2024 Monday 4:15 AM EST", "March 25, 2024 Monday 9:30 PM GMT, Late Edition"]):
-        lines += [
-            row["title"],
-            "Lake Post",
-            date,
-            "Copyright 2024 Lake Post",
-            "Length:\xa09 words",
-            "Body",
-            row["text"],
-        ]
-        lines += ["Classification", "Language:\xa0ENGLISH", "Load-Date:\xa0April 1, 2024", "End of Document"]
-    for content, name in [(word_file(*lines), "a.DOCX"), ("\n".join(lines), "a.txt")]:
-        stories = stories_in(content, name)
-        assert gist(stories) == EXPECTED
-        assert (stories[0].source, stories[0].meta["length"]) == ("Lake Post", "9 words")
-
-
-def test_the_list_that_nexis_packs_beside_single_documents_is_no_story():
-    assert stories_in(word_file("Job Number: 42", "Documents (2)", "1. A storm", "2. A strike")) == []
-
-
-def test_proquest():
-    record = (
-        "Gale shuts port\n\nFull text: Boats stayed in.\nLocation: unknown, he said.\n\nTitle: Gale shuts port\n\n"
-        "Publication title: Lake Post; Lakeside\n\nPublication date: Mar 4, 2024\n\nProQuest document ID: 7\n\n"
-    )
-    (story,) = stories_in(f"{'_' * 60}\n\n".join(["", record, "Contact us\n"]), "a.txt")
-    assert (story.id, story.source, story.published.day) == ("7", "Lake Post", 4)
-    assert story.text == "Boats stayed in.\nLocation: unknown, he said."
-
-
 @pytest.mark.parametrize(
-    "article",
+    ("content", "cause"),
     [
-        """<table><tr><td>HD</td><td>Gale</td></tr><tr><td>PD</td><td>4 mars 2024</td></tr><tr><td>ET</td>
-        <td>09:15</td></tr><tr><td>SN</td><td>Lake Post</td></tr><tr><td>TD</td><td><p>Two</p></td></tr>
-        <tr><td>LP</td><td><p>One</p></td></tr></table>""",
-        """<div id="hd"><span class="enHeadline">Gale</span></div><div>2 words</div><div>4 March 2024</div>
-        <div>09:15</div><div>Lake Post</div><p class="articleParagraph">One</p><p class="articleParagraph">Two</p>""",
+        ("%PDF-1.7", "PDF"),
+        ("<?xml version='1.0'?><sales><sale/></sales>", "not an RSS or Atom"),
+        ("<opml><head><title>Mine</title></head><body><outline xmlUrl='x'/></body></opml>", "OPML.*watch"),
+        ("<?xml version='1.0'?><urlset><url/></urlset>", "sitemap"),
+        ("@article{gale,\n title={Gale}\n}", "BibTeX"),
+        ("From: Ida\nMIME-Version: 1.0\n\nHello", "e-mail"),
     ],
-)
-def test_factiva_with_and_without_field_codes(article):
-    (story,) = stories_in(f'<html><body><div class="article enArticle">{article}</div></body></html>')
-    assert (*gist([story])[0], story.source) == ("Gale", "One\n\nTwo", "2024-03-04T09:15:00+00:00", "Lake Post")
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"), [("%PDF-1.7", "PDF"), ("<?xml version='1.0'?><sales><sale/></sales>", "not an RSS or Atom")]
 )
 def test_other_documents_are_refused_by_name(content, cause):
     with pytest.raises(InputError, match=cause):
         stories_in(content)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gale\n4 March 2024\nBoats stayed in.\n\n-----\n\nStrike\n5 March 2024\nWaiters left.",
+        "Title: Gale\nDate: 2024-03-04\nBoats stayed in.\n\nTitle: Strike\nDate: 2024-03-05\nWaiters left.",
+        "# Gale\n2024-03-04\n\nBoats stayed in.\n\n# Strike\n2024-03-05\n\nWaiters left.",
+    ],
+)
+def test_dated_documents_in_one_text_file_are_each_a_story(text):
+    found = [(story.title, story.text, story.published.day) for story in stories_in(text, "a.txt")]
+    assert found == [("Gale", "Boats stayed in.", 4), ("Strike", "Waiters left.", 5)]
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        ("Gale\n4 March 2024\nBoats stayed in.\nStrike\n5 March 2024\nWaiters left.", "text"),
+        ("<html><body>" + "".join(f"<article><h2>A</h2><p>{text}</p></article>" for text in PARAGRAPHS), "html"),
+        ("<html><body>" + "".join(f"<h2>A</h2><p>4 May 2024</p><p>{text}</p>" for text in PARAGRAPHS), "html"),
+    ],
+)
+def test_documents_in_an_unknown_layout_are_never_one_story_unasked(content, kind):
+    with pytest.raises(InputError, match="several"):
+        stories_in(content)
+    assert len(stories_in(content, format=kind)) == 1
+
+
+def test_a_rule_within_one_article_does_not_split_it():
+    (story,) = stories_in("Gale\n4 March 2024\n\nBoats stayed in.\n\n* * *\n\nLater\n\nThey sailed.", "a.txt")
+    assert story.text.endswith("They sailed.")
+
+
+def test_a_pages_declared_charset_prevails_over_a_guess():
+    html = page(head='<meta charset="koi8-r">').replace("Gale shuts port", "Шторм")
+    assert stories_in(html.encode("koi8-r"))[0].title == "Шторм"
+
+
+def test_a_feed_item_with_an_unusable_date_is_kept_undated(caplog):
+    (story,) = stories_in(as_rss([{"title": "A", "text": "B", "date": "soon"}]))
+    assert story.published is None and story.meta["as_written"] == "soon" and "undated" in caplog.text
+
+
+def test_a_pictures_description_is_not_a_feed_items_text():
+    caption = (
+        "<media:description>Gulls over the grey harbour, seen from the pier last winter, at dawn</media:description>"
+    )
+    feed = as_rss(ROWS).replace("<rss", '<rss xmlns:media="http://search.yahoo.com/mrss/"')
+    assert gist(stories_in(feed.replace("</item>", f"{caption}</item>"))) == EXPECTED
+
+
+def test_a_web_archive():
+    def record(status, kind, body):
+        reply = f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\n\r\n".encode() + body
+        head = f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: https://lake.example/a\r\n"
+        head += f"Content-Length: {len(reply)}"
+        return head.encode() + b"\r\n\r\n" + reply + b"\r\n\r\n"
+
+    article = record("200 OK", "text/html; charset=koi8-r", page().replace("Gale shuts port", "Шторм").encode("koi8-r"))
+    archive = record("404 Gone", "text/html", page().encode()) + record("200 OK", "image/png", b"\0") + article
+    assert [(story.title, story.url) for story in stories_in(archive)] == [("Шторм", "https://lake.example/a")]
+    stories, skipped = found_in(archive + article[:-200])
+    assert len(stories) == 1 and skipped[-1].error

@@ -46,6 +46,76 @@ def test_a_storys_own_lists_are_not_stories():
     assert [story.title for story in stories_in(as_lines(rows))] == [ROWS[0]["title"], "Headline only"]
 
 
+def test_a_lone_story_in_a_reply_is_the_story_and_its_tags_and_blocks_are_not():
+    tags = [{"title": "Weather", "url": "https://lake.example/weather"}]
+    assert gist(stories_in(json.dumps({"reply": {"one": {**ROWS[0], "tags": tags}, "took": 3}}))) == EXPECTED[:1]
+    blocks = {"date": "2024-03-04", "content": [{"text": "One"}, {"text": "Two"}]}
+    assert [story.text for story in stories_in(json.dumps(blocks))] == ["One\n\nTwo"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"title": "Slow down", "status": 429},
+        {"errors": [{"title": "Slow down"}]},
+        {"fault": {"faultstring": "Slow down"}},
+        {"ok": False, "description": "Slow down"},
+        {"response": {"status": "error", "message": "Slow down"}},
+        {"message": "Slow down"},
+    ],
+)
+def test_an_error_reply_is_reported_as_one(reply):
+    with pytest.raises(InputError, match=r"error reply.*Slow down"):
+        stories_in(json.dumps(reply))
+    stories, (skipped,) = found_in(as_lines([{**ROWS[0], "error": "no picture"}, reply, ROWS[1]]))
+    assert gist(stories) == EXPECTED and skipped.error and "error reply" in skipped.cause
+
+
+@pytest.mark.parametrize(
+    ("replies", "notice"),
+    [
+        ([{"totalResults": 40, "articles": ROWS}], "2 of 40"),
+        ([{"response": {"meta": {"hits": 40}, "docs": ROWS}}], "2 of 40"),
+        ([{"items": ROWS, "continuation": "abc"}], "next page"),
+        ([{"total": 2, "next": "b", "items": ROWS[:1]}, {"total": 2, "next": None, "items": ROWS[1:]}], ""),
+    ],
+)
+def test_part_of_a_paged_reply_says_so(replies, notice, caplog):
+    assert gist(stories_in(as_lines(replies))) == EXPECTED
+    assert notice in caplog.text if notice else not caplog.text
+
+
+def test_a_feed_readers_export():
+    items = [
+        {
+            "title": row["title"],
+            "published": row["date"],
+            "summary": {"content": "Short"},
+            "content": {"content": f"<p>{row['text']}</p>"},
+            "alternate": [{"href": "https://lake.example/a"}, {"href": "https://lake.example/amp"}],
+            "origin": {"title": "Lake Post"},
+        }
+        for row in ROWS
+    ]
+    stories = stories_in(json.dumps({"title": "Saved", "updated": 1709543700, "items": items}))
+    assert gist(stories) == EXPECTED and (stories[0].source, stories[0].url) == ("Lake Post", "https://lake.example/a")
+
+
+def test_fundus():
+    body = {"summary": ["One"], "sections": [{"headline": ["Two"], "paragraphs": ["Three", "Four"]}]}
+    article = {"title": "Gale", "body": body, "publishing_date": "2024-03-04 10:15:00+01:00", "lang": "en"}
+    for text in (as_lines([article]), json.dumps({"LakePost": [article]})):
+        (story,) = stories_in(text)
+        assert gist([story]) == [("Gale", "One\n\nTwo\n\nThree\n\nFour", "2024-03-04T09:15:00+00:00")]
+        assert story.language == "en"
+
+
+def test_zoteros_csl_json():
+    item = {"title": "Gale", "abstract": "One", "container-title": "Post", "issued": {"date-parts": [["2024", 3, 4]]}}
+    (story,) = stories_in(json.dumps([item]))
+    assert (*gist([story])[0], story.source) == ("Gale", "One", "2024-03-04T00:00:00+00:00", "Post")
+
+
 def test_a_bad_line_costs_only_itself():
     first, last = as_lines(ROWS).splitlines()
     deep = '{"title": "A", "x": ' + "[" * 100_000 + "]" * 100_000 + "}"
@@ -60,7 +130,7 @@ def test_a_bad_line_costs_only_itself():
     [
         (json.dumps(ROWS, indent=1)[:-20], "cut short"),
         ("[" * 100_000, "nested more than"),
-        ('{"status": "error", "message": "Bad key"}', "status, message"),
+        ('{"status": "error", "message": "Bad key"}', "error reply.*Bad key"),
     ],
 )
 def test_a_document_that_cannot_be_read_is_refused(text, cause):
@@ -108,6 +178,14 @@ def test_an_export_of_storygraphs_own_comes_back_whole(graph, tmp_path, name):
         ("<P>Acme <ACME.O> rose, as 1 < 2</P>", "Acme <ACME.O> rose, as 1 < 2"),
         ("It&#8217;s at ?a=1&copy=2", "It’s at ?a=1&copy=2"),
         ("Phillips <P> and Burlington <BR> said a < b > c", "Phillips <P> and Burlington <BR> said a < b > c"),
+        ("<b>Tip:</b> a <style> block or an <!-- opener hides it", "Tip: a <style> block or an <!-- opener hides it"),
+        ("Put <script> before it and </script> after", "Put <script> before it and after"),
+        ('<iframe src="a"><p>One</p><iframe src="b">unseen</iframe><p>Two</p>', "One\n\nTwo"),
+        (
+            "<p>Oil <LCOc1> and the yen <JPY=> rose, as x <b and y> z</p>",
+            "Oil <LCOc1> and the yen <JPY=> rose, as x <b and y> z",
+        ),
+        ("<iframe allowFullScreen='true' src='a' />", ""),
         ("<div>" * 5000 + "Deep" + "</div>", "Deep"),
     ],
 )

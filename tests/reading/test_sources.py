@@ -1,7 +1,9 @@
 """Folders, archives and addresses."""
 
+import bz2
 import gzip
 import io
+import lzma
 import random
 import subprocess
 import sys
@@ -54,6 +56,8 @@ def test_a_missing_file_is_named(tmp_path):
     "pack",
     [
         gzip.compress,
+        bz2.compress,
+        lzma.compress,
         tarred,
         lambda data: zipped({"../a.csv": data, "query.txt": "storm OR strike", "__MACOSX/._a.csv": b"\0\5"}),
         lambda data: zipped({"a.csv.gz": gzip.compress(data), "logo.png": PICTURE}),
@@ -84,7 +88,13 @@ def test_damaged_files_give_a_message_and_never_a_crash():
         book.active.append(list(row))
     book.save(workbook := io.BytesIO())
     texts = [write(ROWS).encode() for write in (as_csv, as_lines, as_rss)]
-    samples = [*texts, gzip.compress(texts[0]), zipped({"a.jsonl": texts[1]}), workbook.getvalue()]
+    samples = [
+        *texts,
+        gzip.compress(texts[0]),
+        bz2.compress(texts[0]),
+        zipped({"a.jsonl": texts[1]}),
+        workbook.getvalue(),
+    ]
     chance, refused = random.Random(3), 0
     for sample in samples * 100:
         data = bytearray(sample[: chance.randrange(len(sample))] if chance.random() < 0.3 else sample)
@@ -96,13 +106,20 @@ def test_damaged_files_give_a_message_and_never_a_crash():
             refused += 1
         else:
             assert all(b"\0" not in (story.id + story.title + story.text).encode() for story in stories)
-    assert 0 < refused < 600
+    assert 0 < refused < 700
 
 
 def test_a_feed_address_with_a_redirect_and_compression():
     pages = {"/old": (301, {"Location": "/feed"}, b""), "/feed": (200, {}, gzip.compress(as_rss(ROWS).encode()))}
     with serving(pages) as site:
         assert gist(item for item in read(f"{site}/old") if not isinstance(item, Skipped)) == EXPECTED
+
+
+def test_a_servers_charset_and_final_address_count():
+    feed = "<rss version='2.0'><channel><item><id>7</id><title>Żółć</title><link>a/1</link></item></channel></rss>"
+    reply = 200, {"Content-Type": "text/xml; charset=ISO-8859-2"}, feed.encode("iso-8859-2")
+    with serving({"/old": (301, {"Location": "/news/feed?key=secret"}, b""), "/news/feed": reply}) as site:
+        assert [(story.title, story.url) for story in read(f"{site}/old")] == [("Żółć", f"{site}/news/a/1")]
 
 
 @pytest.mark.parametrize(
@@ -129,4 +146,6 @@ def test_a_redirect_cannot_lead_to_a_file(tmp_path):
 def test_json_lines_need_no_other_formats_library(sample_path):
     script = f"import sys, storygraph.reading as r; list(r.read({sample_path!r})); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"numpy", "lxml", "chardet", "feedparser", "trafilatura", "arro3", "python_calamine"} & {*loaded}
+    assert not {"numpy", "lxml", "chardet", "feedparser", "trafilatura", "arro3", "python_calamine", "babel"} & {
+        *loaded
+    }

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO
 
-from storygraph.errors import InputError
 from storygraph.reading import limits
+from storygraph.reading.decoding import encoding_of
 from storygraph.reading.formats.tables import HEADER_WITHIN, find_header, table_rows
+from storygraph.reading.lines import TOO_LONG, bounded_lines
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Rows
 
@@ -18,9 +19,7 @@ _SAMPLE = 2**20  # characters that decide how a file is written
 
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
-    from storygraph.reading.decoding import encoding_of
-
-    text = io.TextIOWrapper(stream, encoding_of(stream.read(), options), newline="")
+    text = io.TextIOWrapper(stream, encoding_of(stream.read(), options.encoding), newline="")
     text.seek(0)
     start = text.read(_SAMPLE)
     text.seek(0)
@@ -31,7 +30,7 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
     # Spark and MySQL write \" for a quote. A standard file has that only at the end of a cell or before another quote.
     escape = "\\" if delimiter in ",;|" and re.search(r'\\"[^",;|\r\n]', start) else None
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
-    yield from table_rows(_grid(_Lines(text, name), delimiter, escape), options)
+    yield from table_rows(_grid(_Lines(text), delimiter, escape), options)
 
 
 def has_header(start: str, options: ReadOptions) -> bool:
@@ -57,15 +56,15 @@ def _fit(start: str, delimiter: str, options: ReadOptions) -> tuple[int, int]:
 class _Lines:
     """The lines of a file, of which those of the current record can be given back."""
 
-    def __init__(self, text: IO[str], name: str) -> None:
-        self._text, self._name = text, name
+    def __init__(self, text: IO[str]) -> None:
+        self._lines = bounded_lines(text)
         self._returned: list[str] = []
         self.record: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
-        while line := self._returned.pop() if self._returned else self._text.readline(limits.LINE_CHARACTERS):
-            if len(line) == limits.LINE_CHARACTERS:
-                raise InputError(f"A line of {self._name} is longer than {limits.LINE_CHARACTERS:,} characters.")
+        while (line := self._returned.pop() if self._returned else next(self._lines, "")) != "":
+            if line is None:
+                raise OverflowError
             self.record.append(line)
             yield line.replace("\0", "").removeprefix("\ufeff")
 
@@ -87,10 +86,16 @@ def _grid(lines: _Lines, delimiter: str, escape: str | None) -> Iterator[tuple[i
                 number += len(lines.record)
                 lines.record.clear()
             return
+        except OverflowError:
+            yield number, ValueError(TOO_LONG)
+            number += len(lines.record)
         except csv.Error:
             line = lines.keep_first()
-        # Tab-separated files often quote nothing, so a quote that opens a cell is part of its text.
-        yield number, ValueError("a quote is not closed or not doubled") if usually_quoted else line.split(delimiter)
+            # Tab-separated files often quote nothing, so a quote that opens a cell is part of its text.
+            yield (
+                number,
+                ValueError("a quote is not closed or not doubled") if usually_quoted else line.split(delimiter),
+            )
         number += 1
         lines.record.clear()
         reader = csv.reader(lines, reader.dialect)

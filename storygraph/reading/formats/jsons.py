@@ -2,17 +2,18 @@
 
 import io
 import json
+import logging
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice
 from typing import IO, Any
 
 import orjson
 
 from storygraph.errors import InputError
-from storygraph.reading import limits
-from storygraph.reading.formats.replies import records_in
+from storygraph.reading.formats.replies import records_in, refusal_in
+from storygraph.reading.formats.services import Paging
+from storygraph.reading.lines import TOO_LONG, bounded_lines
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import TOO_DEEP, Rows, as_row, json_value
 
@@ -25,33 +26,37 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
     encoding = options.encoding or json.detect_encoding(stream.read(4))
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding)
-    lines = filter(str.strip, iter(partial(text.readline, limits.LINE_CHARACTERS), ""))
+    lines = filter(str.strip, filter(None, bounded_lines(text)))
     one_a_line = options.format == "jsonl" or _has_one_value_a_line(list(islice(lines, 3)), name)
     text.seek(0)
-    yield from _lines(text, name, options) if one_a_line else _documents(text.read(), name, options)
+    paging = Paging()
+    yield from _lines(text, paging, options) if one_a_line else _documents(text.read(), name, paging, options)
+    if notice := paging.notice(name):
+        logging.getLogger("storygraph").warning(notice)
 
 
 def _has_one_value_a_line(opening: list[str], name: str) -> bool:
     if not opening or opening[0].strip() == "{" or opening[0].lstrip().startswith("["):
         return False
     whole = any(line.startswith("{") and line.rstrip().endswith("}") for line in opening)
-    return name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson")) or (whole and len(opening) > 1)
+    return bool(re.search(r"(?i)\.(jsonl|ndjson)(\.\w+)?$", name)) or (whole and len(opening) > 1)
 
 
-def _lines(text: IO[str], name: str, options: ReadOptions) -> Rows:
-    for number, line in enumerate(iter(partial(text.readline, limits.LINE_CHARACTERS), ""), 1):
-        if len(line) == limits.LINE_CHARACTERS:
-            raise InputError(f"Line {number} of {name} is longer than {limits.LINE_CHARACTERS:,} characters.")
+def _lines(text: IO[str], paging: Paging, options: ReadOptions) -> Rows:
+    for number, line in enumerate(bounded_lines(text), 1):
+        if line is None:
+            yield number, ValueError(TOO_LONG)
+            continue
         try:
             value = orjson.loads(line)
         except ValueError:  # Python itself writes NaN and half surrogate pairs, which strict JSON forbids
             value = None
-        if type(value) is dict and _is_plain(value):
+        if type(value) is dict and _is_plain(value) and not refusal_in(value, options):
             yield number, value
             continue
         try:
             for found in _values(line):
-                yield from ((number, _row(record)) for record in records_in(found, options))
+                yield from ((number, _row(record)) for record in _records(found, paging, options))
         except json.JSONDecodeError as fault:
             yield number, ValueError(f"not valid JSON: {fault.msg} at character {fault.pos + 1}")
         except ValueError as fault:
@@ -67,15 +72,23 @@ def _is_plain(row: dict[str, Any]) -> bool:
     return "\0" not in "".join(row)
 
 
-def _documents(text: str, name: str, options: ReadOptions) -> Rows:
+def _documents(text: str, name: str, paging: Paging, options: ReadOptions) -> Rows:
     try:
-        records = [record for value in _values(text) for record in records_in(value, options)]
+        records = [record for value in _values(text) for record in _records(value, paging, options)]
     except json.JSONDecodeError as fault:
         raise InputError(f"{name} is not valid JSON, or is cut short: {fault.msg} in line {fault.lineno}.") from None
     except ValueError as fault:
         raise InputError(f"Cannot read {name}: {fault}.") from None
+    if len(records) == 1 and type(records[0]) is ValueError:
+        raise InputError(f"{name} is {records[0]}.")
     for number, record in enumerate(records, 1):
         yield f"record {number}", _row(record)
+
+
+def _records(value: Any, paging: Paging, options: ReadOptions) -> list[Any]:
+    records = records_in(value, options)
+    paging.note(value, records)
+    return records
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -90,4 +103,4 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _row(record: Any) -> dict[str, Any] | ValueError:
-    return record if type(record) is dict else as_row(record)
+    return record if isinstance(record, dict | ValueError) else as_row(record)

@@ -1,25 +1,23 @@
 """Nexis Uni exports: headline, outlet, date, labelled lines, `Body`, the text, more labels, `End of Document`."""
 
 import re
+from typing import IO
 
-from storygraph.reading.dates import is_date
+from storygraph.reading.dates import date_within
+from storygraph.reading.decoding import decoded
+from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Row, Rows
 
 _END = re.compile(r"(?m)^[ \t]*End of Document[ \t]*$")
-_COVER = re.compile(r"(?ms)^Job Number:.*^Documents? \(\d+\)")  # a file of its own if each story has one
 _LABEL = re.compile(r"([A-Z][\w -]{1,24}):\s*(.*)")
 _AFTER_THE_TEXT = re.compile(r"Load-Date:|(Classification|Graphic)$")
 
 
-def recognises(text: str) -> bool:
-    is_closed = "End of Document" in text and re.search(r"(?m)^[ \t]*Body$", text)
-    return bool(is_closed or "\nLoad-Date:" in text or _COVER.search(text[:2000]))
-
-
-def rows(text: str) -> Rows:
+def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
+    text = decoded(stream, options)
     # Where the closing line is translated, a document ends with its load date.
     documents = _END.split(text) if _END.search(text) else re.split(r"(?m)^Load-Date:.*", text)[:-1]
-    if not documents and re.search(r"(?m)^Body$", text):
+    if not documents and not re.search(r"(?m)^Documents? \(\d+\)", text):  # else it is only the list of contents
         documents = [text]
     for number, document in enumerate(documents, 1):
         if lines := [line.strip() for line in document.split("\n") if line.strip()]:
@@ -46,6 +44,4 @@ def _story(lines: list[str]) -> Row | ValueError:
 
 
 def _date_in(line: str) -> str | None:
-    """The date of `March 4, 2024 Monday, Late Edition`."""
-    pieces = line.removesuffix("Correction Appended").split(",")[:6]
-    return next(filter(is_date, (",".join(pieces[:kept]) for kept in range(len(pieces), 0, -1))), None)
+    return date_within(line.removesuffix("Correction Appended"))

@@ -1,4 +1,4 @@
-"""HTML: a Factiva export, a table of stories, or a saved article page."""
+"""HTML: a saved article page, or a table of stories."""
 
 import json
 import re
@@ -6,13 +6,11 @@ import warnings
 from collections.abc import Iterator
 from typing import IO, Any
 
-import lxml.etree
-import lxml.html
-
 from storygraph.errors import InputError
-from storygraph.reading.decoding import decoded
-from storygraph.reading.formats import factiva
+from storygraph.reading.addresses import resolved
 from storygraph.reading.formats.tables import header_score, table_rows
+from storygraph.reading.formats.texts import require_one_document
+from storygraph.reading.formats.trees import Element, html_of, line_of, paragraphs_of, tree_of
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Row, Rows, as_row
 
@@ -20,28 +18,48 @@ from storygraph.reading.values import Row, Rows, as_row
 _DATE_TAGS = """article:published_time datepublished og:article:published_time og:published_time parsely-pub-date
     pubdate publishdate publish-date publish_date publication_date citation_publication_date sailthru.date
     dc.date.issued dcterms.issued dcterms.created dc.date date"""
+_MOST_OF_A_PAGE = 0.75  # an article with this share of the text has only teasers beside it
 
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
-    html = re.sub(r"\A\s*<\?xml.*?>", "", decoded(stream, options))
-    try:
-        page = lxml.html.document_fromstring(html, lxml.html.HTMLParser(huge_tree=True))
-    except lxml.etree.ParserError:
-        raise InputError(f"{name} is an empty page.") from None
-    if articles := factiva.articles_in(page):
-        return factiva.rows(articles)
+    html = html_of(stream, options)
+    page = tree_of(html, name)
     for table in page.iter("table"):  # what some programs save under the name .xls
         grid = [[cell.text_content().strip() for cell in row.xpath("th|td")] for row in table.iter("tr")]
         if grid and header_score(grid[0], options) > 1 and not page.xpath("//article|//meta[@property]"):
             return table_rows(((f"row {number}", cells) for number, cells in enumerate(grid, 1)), options)
-    row = _article(page, html)
-    feeds = page.xpath("//link[contains(@type, 'rss+xml') or contains(@type, 'atom+xml')]/@href")
-    if not row["text"] or (name.startswith(("http://", "https://")) and not row["published"]):
-        raise InputError(f"{name} is a web page, but no article." + (f" Its feed is {feeds[0]}" if feeds else ""))
+    row = article_in(page, html, name, options)
+    if options.address and not row["published"]:
+        raise _no_article(page, name)
     return iter([("", as_row(row))])
 
 
-def _article(page: Any, html: str) -> Row:
+def article_in(page: Element, html: str, name: str, options: ReadOptions) -> Row:
+    """Raises InputError if the page holds no article, or several."""
+    declared = list(_declared_articles(page))
+    says_it_is_one = len(declared) == 1 or page.xpath(
+        "//meta[@property='article:published_time' or @content='article']"
+    )
+    if not says_it_is_one and options.format is None:
+        articles = page.xpath("//article[.//p][not(ancestor::article or ancestor::aside)]")
+        headlined = [article for article in articles if article.xpath(".//h1")]
+        sizes = [len(line_of(article)) for article in articles]
+        if len(articles) > 1 and len(headlined) != 1 and max(sizes) < _MOST_OF_A_PAGE * sum(sizes):
+            raise _no_article(page, name, "a page with several articles, which would be read as one")
+        if not headlined:
+            require_one_document(paragraphs_of(page), name)
+    row = _article(page, html, declared[0] if declared else {})
+    if not row["text"]:
+        raise _no_article(page, name)
+    return row | {"url": resolved(row["url"], options.address) or options.address}
+
+
+def _no_article(page: Element, name: str, what: str = "a web page, but no article") -> InputError:
+    feeds = page.xpath("//link[contains(@type, 'rss+xml') or contains(@type, 'atom+xml')]/@href")
+    return InputError(f"{name} is {what}." + (f" Its feed is {feeds[0]}" if feeds else ""))
+
+
+def _article(page: Element, html: str, declared: Row) -> Row:
     with warnings.catch_warnings(action="ignore"):  # it complains of missing proxy support, and nothing is fetched
         import trafilatura
 
@@ -49,7 +67,6 @@ def _article(page: Any, html: str) -> Row:
         (tag.get("property") or tag.get("name") or tag.get("itemprop") or "").lower(): tag.get("content")
         for tag in reversed(page.xpath("//meta[@content!='']"))
     }
-    declared = next(_declared_articles(page), {})
     publisher = declared.get("publisher")
     dates = [declared.get("datePublished"), *map(tags.get, _DATE_TAGS.split())]
     dates += page.xpath("//*[@itemprop='datePublished' or @pubdate]/@datetime")
@@ -71,20 +88,26 @@ def _article(page: Any, html: str) -> Row:
         "source": _first(tags.get("og:site_name"), publisher.get("name") if isinstance(publisher, dict) else publisher),
         "url": _first(*page.xpath("//link[@rel='canonical']/@href"), tags.get("og:url"), saved_from and saved_from[1]),
         "author": tags.get("author"),
+        "updated": _first(declared.get("dateModified"), tags.get("article:modified_time")),
+        "language": page.get("lang"),
     }
 
 
-def _declared_articles(page: Any) -> Iterator[Row]:
+def _declared_articles(page: Element) -> Iterator[Row]:
     """The page's schema.org descriptions of itself."""
     for script in page.xpath("//script[@type='application/ld+json']/text()"):
         try:
             found = json.loads(script, strict=False)
         except (ValueError, RecursionError):
             continue
-        things = found.get("@graph", [found]) if isinstance(found, dict) else found
-        for thing in things if isinstance(things, list) else ():
-            if isinstance(thing, dict) and re.search("Article|Posting|Report", str(thing.get("@type"))):
+        things = [found]
+        for thing in things:
+            if isinstance(thing, list):
+                things += thing
+            elif isinstance(thing, dict) and re.search("Article|Posting|Report", str(thing.get("@type"))):
                 yield thing
+            elif isinstance(thing, dict):
+                things += [thing.get("@graph"), thing.get("mainEntity")]
 
 
 def _first(*values: Any) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from storygraph.reading.fields import is_own, layout_of
+from storygraph.reading.formats import services, telegram
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.values import Row, flatten
+from storygraph.reading.values import GUID_SCOPE, Row, flatten
 
 _USUAL = ("articles", "items", "results", "docs", "stories", "news", "posts", "entries", "hits", "records", "data")
+_ERROR_KEYS = frozenset(("status", "error", "errors", "fault", "ok", "success", "message", "response"))
 _SAMPLE = 20  # items that decide what a list holds
 
 
@@ -18,14 +20,20 @@ def records_in(value: Any, options: ReadOptions) -> list[Any]:
     if not isinstance(value, dict) or is_own(value):
         return [value]
     if "jsonfeed.org" in str(value.get("version")) and isinstance(value.get("items"), list):
-        return [_feed_item(item, value.get("title")) if isinstance(item, dict) else item for item in value["items"]]
+        return [_feed_item(item, value) if isinstance(item, dict) else item for item in value["items"]]
+    if telegram.is_chat(value):
+        return telegram.posts_in(value)
+    if record := services.translated(value) or refusal_in(value, options):
+        return [record]
     if (table := _from_pandas(value, options)) is not None:
         return table
     is_story = _is_story(value, options)
     if is_story and not _only_introduces(value, options):
         return [value]
 
-    lists = list(_lists_in(value))
+    if not is_story and (keyed := _keyed_by_id(value, options)):
+        return keyed
+    lists = list(_lists_in(value, options))
     wanted = [(key, items) for key, items in lists if any(_is_story(item, options) for item in items[:_SAMPLE])]
     usual = [(key, items) for key, items in wanted if key in _USUAL]
     if usual or (wanted and not is_story):
@@ -34,12 +42,32 @@ def records_in(value: Any, options: ReadOptions) -> list[Any]:
         return [value]
     if any(key in _USUAL and not items for key, items in lists):
         return []  # a reply with no results
-    return _keyed_by_id(value, options) or max((items for _, items in lists if items), key=len, default=[value])
+    return max((items for _, items in lists if items), key=len, default=[value])
+
+
+def refusal_in(value: Row, options: ReadOptions) -> ValueError | None:
+    """A service's error reply. A scraper may note an error beside a story, but then there is more to the story."""
+    if _ERROR_KEYS.isdisjoint(value):
+        return None
+    layout = layout_of(tuple(flatten(value)), options)
+    if layout.url or (layout.title and layout.date) or not _only_introduces(value, options):
+        return None
+    if any(key in _USUAL and items for key, items in _lists_in(value, options)):
+        return None
+    said = services.error_in(value)
+    return ValueError(f"an error reply from the service, which says: {said}") if said else None
 
 
 def _is_story(value: Any, options: ReadOptions) -> bool:
     if not isinstance(value, dict):
         return False
+    if telegram.is_chat(value) or services.translated(value):
+        return True
+    layout = layout_of(tuple(flatten(value)), options)
+    if layout.text and layout.date:  # a text in blocks is one story, if the blocks have no dates of their own
+        blocks = [block for column in layout.text if _holds_objects(value.get(column)) for block in value[column]]
+        if not any(isinstance(block, dict) and layout_of(tuple(block), options).date for block in blocks):
+            return True
     columns = tuple(key for key, cell in flatten(value).items() if not _holds_objects(cell))
     return layout_of(columns, options).holds_stories
 
@@ -53,10 +81,14 @@ def _holds_objects(value: Any) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict) for item in value[:_SAMPLE])
 
 
-def _lists_in(value: Row) -> Iterator[tuple[str, list[Any]]]:
+def _lists_in(value: Row, options: ReadOptions) -> Iterator[tuple[str, list[Any]]]:
+    """A dated story counts as a list of one, since the lists within it are its tags, pictures or comments."""
     for key, inner in value.items():
         if isinstance(inner, dict):
-            yield from _lists_in(inner)
+            if _is_story(inner, options) and layout_of(tuple(inner), options).date:
+                yield key, [inner]
+            else:
+                yield from _lists_in(inner, options)
         elif inner == [] or _holds_objects(inner):
             yield key, inner
 
@@ -82,5 +114,7 @@ def _keyed_by_id(value: Row, options: ReadOptions) -> list[Row]:
     return next(filter(None, nested), [])
 
 
-def _feed_item(item: Row, feed_title: Any) -> Row:
-    return {"feed_title": feed_title, **item, "date_published": item.get("date_published") or item.get("date_modified")}
+def _feed_item(item: Row, feed: Row) -> Row:
+    scope = feed.get("home_page_url") or feed.get("feed_url") or feed.get("title")
+    inherited = {"feed_title": feed.get("title"), "language": feed.get("language"), GUID_SCOPE: scope}
+    return {**inherited, **item, "date_published": item.get("date_published") or item.get("date_modified")}

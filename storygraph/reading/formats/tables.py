@@ -1,19 +1,21 @@
 """Grids of cells to rows, for delimited files and workbooks alike."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
 from typing import Any
 
 from storygraph.reading.fields import layout_of
 from storygraph.reading.options import ReadOptions
-from storygraph.reading.values import Rows
+from storygraph.reading.values import Nothing, Rows
+
+Line = tuple[int | str, Sequence[Any] | ValueError]
 
 HEADER_WITHIN = 30  # rows; exports put a title, the query or blank lines above the header
-_FOOTER = re.compile(
-    r"(?i)(grand |sub)?totals?:? ?\d*|# .*|```|\x1a|\(?\d+ rows?\)?"
-    r"|(exported|generated)(:| (on|at|by|from) ).{0,80}|[-=]{3,}"
-)
+_NO_HEADLINE = re.compile(r"(?i)(grand |sub)?totals?:?|```|\x1a|\(?\d+ rows?\)?|[-=]{3,}")
+_SUM = r"[-\s]*[\d\s,]*(\.\d+)?[\d,]*\s*%?"
+# A headline may begin like these, so they count only alone in the last rows of a table with several columns.
+_LAST_WORDS = re.compile(r"(?i)totals?:? ?\d+|# .*|(exported|generated)(:| (on|at|by|from) ).{0,80}")
 
 
 def header_score(cells: Sequence[Any], options: ReadOptions) -> int:
@@ -36,7 +38,7 @@ def find_header(top: Sequence[Sequence[Any]], options: ReadOptions) -> tuple[int
     return -place, score
 
 
-def table_rows(grid: Iterable[tuple[int | str, Sequence[Any] | ValueError]], options: ReadOptions) -> Rows:
+def table_rows(grid: Iterable[Line], options: ReadOptions) -> Rows:
     """Find the header, and name the cells of each row below it."""
     lines = dropwhile(lambda line: not isinstance(line[1], ValueError) and not any(line[1]), grid)
     top = list(islice(lines, HEADER_WITHIN))
@@ -47,14 +49,14 @@ def table_rows(grid: Iterable[tuple[int | str, Sequence[Any] | ValueError]], opt
     start, score = find_header(readable, options)
     header = readable[start]
     columns = _distinct(header)
-    if not score:
-        yield top[start][0], dict.fromkeys(columns)  # so that the refusal lists them even if no row follows
+    if not score and not any(map(any, readable[start + 1 :])):
+        yield top[start][0], dict.fromkeys(columns)  # so that the refusal lists them
     damaged = False  # until a whole row comes, short ones are the remains of the row that could not be read
-    for place, cells in chain(top[start + 1 :], lines):
+    for place, cells in _without_footer(chain(top[start + 1 :], lines), len(columns)):
         if isinstance(cells, ValueError):
-            damaged = True
+            damaged = damaged or not isinstance(cells, Nothing)
             yield place, cells
-        elif (not any(cells) and 0 not in cells) or cells == header or _is_footer(cells):
+        elif (not any(cells) and 0 not in cells) or cells == header:
             yield place, {}
         elif any(str(cell).strip() for cell in cells[len(columns) :]) or (damaged and len(cells) < len(columns)):
             yield place, ValueError(f"{len(columns)} headings, but cells for {len(cells)}; is a quote missing?")
@@ -65,11 +67,22 @@ def table_rows(grid: Iterable[tuple[int | str, Sequence[Any] | ValueError]], opt
             yield place, dict(zip(columns, cells))
 
 
-def _is_footer(cells: Sequence[Any]) -> bool:
-    """A row of sums, or a line such as `# end of export`."""
-    if not _FOOTER.fullmatch(str(cells[0]).strip()):
-        return False
-    return all(re.fullmatch(r"[-\d\s.,%]*", str(cell or "")) for cell in cells[1:])
+def _without_footer(lines: Iterable[Line], width: int) -> Iterator[Line]:
+    """Rows of sums, and lines such as `# end of export`, become `Nothing`."""
+    doubtful: list[Line] = []
+    for place, cells in lines:
+        if not isinstance(cells, ValueError):
+            first = str(cells[0]).strip() if cells else ""
+            if _NO_HEADLINE.fullmatch(first) and all(re.fullmatch(_SUM, str(cell or "")) for cell in cells[1:]):
+                yield place, Nothing("footer")
+                continue
+            if width > 1 and (_LAST_WORDS.fullmatch(first) or (doubtful and not first)) and not any(cells[1:]):
+                doubtful.append((place, cells))
+                continue
+        yield from doubtful
+        doubtful.clear()
+        yield place, cells
+    yield from ((place, Nothing("footer")) for place, _ in doubtful)
 
 
 def _distinct(header: Sequence[Any]) -> list[str]:

@@ -1,33 +1,45 @@
-"""Text files: a Nexis or ProQuest export, or one story."""
+"""Text files: one story, or several that each have their own date."""
 
 import re
+from collections import Counter
+from itertools import pairwise
 from pathlib import PurePath
 from typing import IO
 
 from storygraph.errors import InputError
 from storygraph.reading.dates import is_date
-from storygraph.reading.formats import nexis, proquest
+from storygraph.reading.decoding import decoded
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Row, Rows
 
 _LABEL = re.compile(r"(?i)(title|headline|date|published|source|publication|url|link|id|author|byline|tags):\s*(.*)")
+_ONCE = r"(?i)(title|headline|date|published|byline|length|document(?= \d+ \w+ \d+$))(?::| \d+ \w+ \d+$)"
+_DIVIDER = r"(?mi)^[ \t]*(?:([-=_*#~])(?: ?\1){2,}|(?:document|article|story|item) #?\d+(?: of \d+)?[:.]?)[ \t]*$|\f"
 
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
-    from storygraph.reading.decoding import decoded
-
-    return rows_in_text(decoded(stream, options), name)
-
-
-def rows_in_text(text: str, name: str) -> Rows:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").strip("\ufeff \t\n")
-    if nexis.recognises(text):
-        return nexis.rows(text)
-    if re.search(r"(?m)^ *\d+ of \d+ DOCUMENTS$", text):
-        raise InputError(f"{name} is in LexisNexis's former layout, which cannot be read. Export it from Nexis Uni.")
-    if proquest.recognises(text):
-        return proquest.rows(text)
+    text = decoded(stream, options).strip()
+    opener = _LABEL.match(text)
+    for divider in (_DIVIDER, rf"(?m)^(?={opener[1]}:)()" if opener else r"(?m)^(?=# )()"):
+        stories = [_story(piece.strip(), PurePath()) for piece in re.split(divider, text)[::2] if piece.strip()]
+        if len(stories) > 1 and all(story["text"] and story.keys() & {"date", "published"} for story in stories):
+            return ((f"document {number}", story) for number, story in enumerate(stories, 1))
+    if options.format is None:
+        require_one_document(text, name)
     return iter([("", _story(text, PurePath(name)))])
+
+
+def require_one_document(text: str, name: str) -> None:
+    """What an article has once, such as a labelled headline or a date on a line of its own, must not recur."""
+    lines = [line.strip() for line in text.split("\n") if len(line) < 300]
+    labels = Counter(found[1].lower() for line in lines if (found := re.match(_ONCE, line)))
+    # An article may say under its headline when it was published and when it was updated.
+    dated = [at for at, line in enumerate(filter(None, lines)) if is_date(line)]
+    if max(labels.values(), default=0) > 1 or any(below - above > 1 for above, below in pairwise(dated)):
+        raise InputError(
+            f"{name} seems to hold several documents, in a layout that storygraph does not know. Convert it to CSV, "
+            "or split it into one file for each. If it is one story, pass --format text or --format html."
+        )
 
 
 def _story(text: str, path: PurePath) -> Row:

@@ -1,14 +1,16 @@
-"""Word files: a Nexis Uni export, or one story."""
+"""Word files, which are read as the text that they hold."""
 
+import io
 import zipfile
+from dataclasses import replace
 from typing import IO
 
 from lxml import etree
 
 from storygraph.errors import InputError
 from storygraph.reading.archives import DAMAGE
-from storygraph.reading.formats.texts import rows_in_text
 from storygraph.reading.options import ReadOptions
+from storygraph.reading.sniffing import File, format_of
 from storygraph.reading.values import Rows
 
 _WITHIN_A_PARAGRAPH = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
@@ -28,4 +30,6 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
         )
         for paragraph in document.iter("{*}p")
     )
-    return rows_in_text("\n\n".join(paragraphs), name)
+    text = io.BytesIO("\n\n".join(paragraphs).replace("\xa0", " ").encode())
+    found = format_of(File(text, name, replace(options, format="text", encoding="utf-8")))
+    return found.rows(text, name, replace(options, encoding="utf-8"))

@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks: every sheet that holds stories."""
 
 import re
-import zipfile
 from datetime import date
 from itertools import islice
 from typing import IO, Any
@@ -9,19 +8,22 @@ from typing import IO, Any
 from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from storygraph.errors import InputError
-from storygraph.reading import limits
-from storygraph.reading.archives import DAMAGE
-from storygraph.reading.formats.native import damage_explained
+from storygraph.reading.formats.sheets import without_gaps
 from storygraph.reading.formats.tables import HEADER_WITHIN, find_header, table_rows
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Rows, json_value
 
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
-    _require_modest_size(stream, name)
-    with damage_explained(name, "a workbook"), CalamineWorkbook.from_filelike(stream) as book:
-        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {title: _cells(book, title) for title in visible}
+    stream = without_gaps(stream, name)
+    try:
+        with CalamineWorkbook.from_filelike(stream) as book:
+            visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+            sheets = {title: _cells(book, title) for title in visible}
+    except (KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as fault:  # a panic in the library is not even an `Exception`
+        raise InputError(f"{name} cannot be read as a workbook: {fault}. Save it again, or as CSV.") from None
 
     scores = {title: _score(grid, options) for title, grid in sheets.items()}
     # A cover sheet may well have one cell that says "Title" or "Description".
@@ -48,25 +50,6 @@ def _cells(book: CalamineWorkbook, title: str) -> list[list[Any]]:
 
 def _score(grid: list[list[Any]], options: ReadOptions) -> int:
     return find_header(list(islice(filter(any, grid), HEADER_WITHIN)), options)[1]
-
-
-def _require_modest_size(stream: IO[bytes], name: str) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell far from the rest can take all the memory."""
-    if zipfile.is_zipfile(stream):
-        try:
-            with zipfile.ZipFile(stream) as archive:
-                sheets = [path for path in archive.namelist() if path.startswith("xl/worksheets/")]
-                heads = [archive.open(path).read(4096) for path in sheets]
-        except (*DAMAGE, RuntimeError):
-            raise InputError(f"{name} is damaged or incomplete.") from None
-        for letters, height in re.findall(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', b"".join(heads)):
-            width = sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))
-            if width * int(height) > limits.SHEET_CELLS:
-                raise InputError(
-                    f"A sheet of {name} reaches to {letters.decode()}{int(height)}, which is more than "
-                    f"{limits.SHEET_CELLS:,} cells. Delete the empty rows and columns, or save it as CSV."
-                )
-    stream.seek(0)
 
 
 def _require_whole_dates(grid: list[list[Any]], name: str, options: ReadOptions) -> None:
