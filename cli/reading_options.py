@@ -13,7 +13,7 @@ def _column(role: str) -> object:
 
 
 Sources = Annotated[list[str], Argument(help="Files, folders, feed addresses, or - for standard input.")]
-Language = Annotated[str | None, Option(help="Picks the stemmer and stop words. Default: english.")]
+Language = Annotated[str | None, Option(help="Of these stories, by name or code. Default: recognised for each story.")]
 DateOrder = Annotated[str | None, Option(metavar="|".join(DATE_ORDERS), help="For dates such as 04/03/2024.")]
 Timezone = Annotated[str, Option(metavar="ZONE", help="For times that name no zone, such as Europe/Paris.")]
 Encoding = Annotated[str | None, Option(help="Such as cp1252, if it is not recognised.")]

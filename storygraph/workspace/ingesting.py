@@ -18,6 +18,7 @@ from storygraph.reading import ReadOptions, Skipped, read, read_records
 from storygraph.store.chains import delete_chains, saved_chains
 from storygraph.store.layout.stories import COPY_OF, INGEST
 from storygraph.text import languages
+from storygraph.text.recognising import recognise
 from storygraph.workspace.identity import settle, stories_named
 from storygraph.workspace.indexing.stories import drop_stories, put_stories
 from storygraph.workspace.session import Session, log
@@ -70,15 +71,17 @@ def add_stories(
     progress: Progress = silent,
 ) -> None:
     """Store stories in one write and count them in `result`. If that has a number, they join that ingest."""
+    chosen = language and languages.language(language).name
     batches = _batches(stories)
     batch = next(batches, [])  # before the store is locked, or a file made for it
     with session.writing() as snapshot:
-        header = snapshot.header = in_language(snapshot.header, language)
+        header = snapshot.header
         number = result.number or max((ingest.number for ingest in header.ingests), default=0) + 1
         added, disputed = [np.empty(0, np.int32)], 0
         while batch:
-            for story in batch:
-                story.ingest, story.language = number, header.language
+            usual = snapshot.header.language if snapshot.header.totals.stories else None
+            for story, name in zip(batch, [chosen] * len(batch) if chosen else recognise(batch, usual)):
+                story.ingest, story.language = number, name
             settled = settle(batch, snapshot)
             if changed := [*settled.added, *settled.revised]:
                 added.append(put_stories(snapshot, changed)[: len(settled.added)])
