@@ -28,7 +28,7 @@ NEIGHBOURS = 3  # tokens on each side that show whether a word in capitals is an
 
 _BREAK = b"\xff"  # after each title and each text. UTF-8 never holds this byte, so no story can
 _CHUNK_END = -1
-_PUNCTUATION = ",:;\"'()–$%&/-"
+PUNCTUATION = ",:;\"'()–$%&/-"
 _SPELLINGS = {  # what a character is read as, and the characters that are read so
     "'": "‘’ʼ`",
     '"': "“”„«»「」『』《》",
@@ -45,7 +45,7 @@ _SPELLINGS = {  # what a character is read as, and the characters that are read 
     "¶": _BREAK.decode(errors="surrogateescape"),
 }
 _READ_AS = {character: plain for plain, characters in _SPELLINGS.items() for character in characters}
-_READ_AS |= {character: character for character in _PUNCTUATION + ".?\n"}
+_READ_AS |= {character: character for character in PUNCTUATION + ".?\n"}
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Chinese characters
 _NO_SPACES = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff]+")
 _FIRST_IDEOGRAPH, _LAST_IDEOGRAPH = "\u3400", "\u9fff"
@@ -59,7 +59,7 @@ _TAG = re.compile(r"^(.+)\s([-|–—])\s([^|–—]{2,40})$")
 class Tokeniser:
     """Numbers forms as it meets them, carrying on from `forms`."""
 
-    def __init__(self, language: Language, forms: Sequence[str] = MARK_FORMS, everything: bool = True) -> None:
+    def __init__(self, language: Language, forms: Sequence[str] = MARK_FORMS) -> None:
         self.language = language
         self._numbers: defaultdict[str, int] = defaultdict(count(len(forms)).__next__, zip(forms, count()))
 
@@ -68,16 +68,25 @@ class Tokeniser:
 
     def __call__(self, stories: Iterable[Story]) -> tuple[np.ndarray, np.ndarray]:
         """Each story's number of tokens, and all the tokens end to end."""
-        texts = chain.from_iterable((untagged_title(story), without_furniture(story.text)) for story in stories)
+        return self._stream(chain.from_iterable((untagged_title(s), without_furniture(s.text)) for s in stories))
+
+    def split(self, text: str) -> list[str]:
+        """The forms of one short text, such as a query, from which nothing is left out."""
+        _, tokens = self._stream(["", text])
+        forms = self.forms_from(0)
+        return [forms[token] for token in tokens[1:].tolist()]
+
+    def _stream(self, texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Titles and texts come in turn."""
         parts = [text.encode(errors="replace") for text in texts]
         distinct, chunks = number_chunks((b" %b " % _BREAK).join([*parts, b""]).replace(b"\n\n", b" . "))
-        widths, forms = self._split(distinct)
+        widths, forms = self._forms_of(distinct)
         tokens = forms[spans(offsets(widths)[chunks], widths[chunks])]
         self._lower_shouted(tokens)
         story_ends = np.flatnonzero(tokens == TITLE_END)[1::2]
         return np.diff(story_ends, prepend=-1) - 1, np.delete(tokens, story_ends)
 
-    def _split(self, chunks: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    def _forms_of(self, chunks: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
         """How many forms each chunk holds, and those forms end to end."""
         text = unicodedata.normalize("NFKC", b"\n".join([*chunks, b""]).decode(errors="surrogateescape"))
         text = text.replace("--", "–").replace("\n-\n", "\n–\n").translate({ord(c): _plain(c) for c in set(text)})
@@ -110,7 +119,7 @@ class Tokeniser:
 
 @cache
 def _form_pattern(abbreviations: tuple[str, ...]) -> re.Pattern[str]:
-    letter = rf"[^\s.?¶{_PUNCTUATION}]"
+    letter = rf"[^\s.?¶{PUNCTUATION}]"
     forms = [
         rf"\n|{letter}++(?=\n)",  # most chunks are one plain word
         r"\d++(?:[.,]\d+)+",  # 1,200.50
@@ -122,7 +131,7 @@ def _form_pattern(abbreviations: tuple[str, ...]) -> re.Pattern[str]:
         rf"(?<={letter})'(?i:s|d|m|ll|re|ve)\b",
         rf"{letter}+",
         r"""[.?](?=["')]*\s)""",
-        rf"(?<={letter})-(?={letter})|[¶{_PUNCTUATION.removesuffix('-')}]",
+        rf"(?<={letter})-(?={letter})|[¶{PUNCTUATION.removesuffix('-')}]",
     ]
     return re.compile("|".join(forms))
 
@@ -158,16 +167,22 @@ def _host(story: Story) -> str:
 
 
 def term_keys(forms: Sequence[str], language: Language) -> np.ndarray:
-    """The hash of each form's stem, or NO_TERM. "U.S." is "US", "1,000" is "1000", and "O'Neil" is "ONeil"."""
-    words = _WORD_DOT.sub("", _NUMBER_COMMA.sub("", _lower("\n".join(forms)))).replace("'", "").split("\n")
+    """The hash of each form's stem, or NO_TERM."""
+    words = plain_words(forms)
     sizes = np.fromiter(map(len, words), np.int32, len(forms))
     kept = sizes <= LONGEST_WORD
-    doubtful = (sizes <= 2) | _each(language.function_words.__contains__, words[: len(forms)])
+    doubtful = (sizes <= 2) | _each(language.function_words.__contains__, words)
     for at in np.flatnonzero(doubtful | _each(_CONTRACTION.search, forms)).tolist():
         kept[at] = _has_term(forms[at], words[at], language)
     keys = np.full(len(forms), NO_TERM, np.uint64)
     keys[kept] = hashes(language.stem(list(compress(words, kept.tolist()))))
     return keys
+
+
+def plain_words(forms: Sequence[str]) -> list[str]:
+    """In lower case and without inner punctuation: "U.S." is "us", "1,000" is "1000", and "O'Neil" is "oneil"."""
+    text = _WORD_DOT.sub("", _NUMBER_COMMA.sub("", _lower("\n".join(forms)))).replace("'", "")
+    return text.split("\n")[: len(forms)]
 
 
 def _has_term(form: str, word: str, language: Language) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from storygraph.errors import NotFound
 from storygraph.model.describe import moment
 from storygraph.store.layout import names as layout
-from storygraph.store.layout import stories, words
+from storygraph.store.layout import stories
 from storygraph.store.names import name_texts
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import Numbers
@@ -100,8 +100,7 @@ def _spellings(snapshot: Snapshot, numbers: Numbers) -> list[list[str]]:
 def _spellings_with(snapshot: Snapshot, query: str) -> np.ndarray:
     """The spellings in use that hold all the query's terms, as any of the store's languages reads them."""
     found = [np.empty(0, np.int32)]
-    for reading in readings(snapshot, query) or readings(snapshot, query.upper()):  # "who" can only mean "WHO"
-        terms = snapshot[words.TERMS_BY_KEY].lookup(reading)
+    for terms in readings(snapshot, query) or readings(snapshot, query.upper()):  # "who" can only mean "WHO"
         found.append(reduce(np.intersect1d, (snapshot[layout.SPELLINGS_BY_TERM].find([term])[1] for term in terms)))
     spellings = np.unique(np.concatenate(found))
     return spellings[snapshot[layout.SPELLING_USES][spellings] > 0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storygraph.model.arrays import hashes, run_starts
+from storygraph.model.arrays import run_starts
 from storygraph.model.corpus import MARKS, Shape
 from storygraph.store.layout import words
 from storygraph.store.snapshot import Snapshot
@@ -16,7 +16,7 @@ from storygraph.workspace.indexing.numbering import numbered
 def number_forms(snapshot: Snapshot, spellings: Sequence[str], language: Language) -> np.ndarray:
     """The permanent number of each of a tokeniser's forms, which begin with the marks. New ones are added."""
     spellings = spellings[MARKS:]
-    keys = hashes([f"{language.name} {spelling}" for spelling in spellings])
+    keys = words.form_keys(spellings, language.name)
     forms = snapshot[words.FORMS_BY_KEY].lookup(keys)
     new = np.flatnonzero(forms < 0)
     forms[new] = snapshot.claim("form", len(new))
