@@ -14,13 +14,14 @@ from .common import Db, Json, counted, line, opened, say, when
 from .ingesting import say_counts
 
 if TYPE_CHECKING:
-    from storygraph.workspace.watching import Alert
+    from storygraph.workspace.alerts import Alert
 
 
 def watch(
     sources: reading.Sources,
     every: Annotated[
-        float | None, Option(metavar="SECONDS", help="Time between looks. Default: 60 for feeds, 1 for folders.")
+        float | None,
+        Option(metavar="SECONDS", help="Time between looks. Default: 1 for folders; 60 for feeds, or their ttl."),
     ] = None,
     once: Annotated[bool, Option("--once", help="Look once and stop, as from a scheduler.")] = False,
     language: reading.Language = None,
@@ -37,11 +38,13 @@ def watch(
     as_json: Json = False,
     db: Db = None,
 ) -> None:
-    """Keep ingesting and analysing, and print each new event as it breaks. Ctrl-C stops it.
+    """Keep ingesting and analysing, and print each new event and big development. Ctrl-C stops it.
 
     Examples:
 
     storygraph watch inbox/ https://example.org/feed.xml
+
+    storygraph watch subscriptions.opml --once
 
     tail -f wire.jsonl | storygraph watch - --json
     """
@@ -70,6 +73,6 @@ def _described(alert: "Alert") -> str:
     story = alert.story
     notes = [story.source, counted(alert.size, "story", "stories") if alert.size > 1 else None]
     about = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
-    return f"{alert.event:<6} {when(story.published, story.day_only):<16}  " + line(
-        f"{story.headline}{about} {story.url or ''}"
-    )
+    storyline = f" [{alert.storyline} {alert.storyline_name}]" if alert.storyline else ""
+    news = f"{'Development: ' * (alert.news == 'development')}{story.headline}{about}{storyline} {story.url or ''}"
+    return f"{alert.event:<6} {when(story.published, story.day_only):<16}  {line(news)}"

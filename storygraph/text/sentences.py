@@ -5,10 +5,12 @@ from collections.abc import Callable
 from functools import cache
 
 from storygraph.text.dates import looks_ahead
+from storygraph.text.furniture import furniture
 from storygraph.text.wording import any_of, wording
 
 MOST_WORDS, MOST_CHARACTERS = 60, 480  # of a quotation
 OPENING = 2_500  # characters in which a report says what happened
+UNQUOTABLE = 0.75  # flaws
 WRAPPED = 90  # a text with no longer line was wrapped by a machine, so its line ends mean nothing
 
 _STOP = re.compile(r"""[.!?।؟]["”’')]*\s+(?![a-z\s])|[。！？][”」]?""")
@@ -30,9 +32,13 @@ _CREDIT = re.compile(r"[A-Za-z]/[A-Z]|https?:|www\.|[|©@•►]|\d:\d\d")
 
 
 def sentences(text: str, language: str = "english") -> list[str]:
-    """A text's sentences in order, without datelines."""
+    """A text's sentences in order, without datelines and furniture."""
     wrapped = max(map(len, text.split("\n"))) <= WRAPPED
     patterns, found = _patterns(language), []
+    for start, end in reversed(furniture(text)):
+        text = (
+            f"{text[:start]}\n\n{text[end:]}"  # what stood on either side never joins up, as the text has no such run
+        )
     for paragraph in re.split(r"\n\s|(?<=[a-z]{4}[.!?])\n" if wrapped else r"\n", text):
         paragraph, start = " ".join(paragraph.split()), 0
         for stop in _STOP.finditer(paragraph):
@@ -44,12 +50,18 @@ def sentences(text: str, language: str = "english") -> list[str]:
     return [sentence.strip() for sentence in found if sentence.strip()]
 
 
+def sentences_around(text: str, at: int, language: str = "english") -> list[str]:
+    """The whole sentences near a place in a text."""
+    start, end = max(text.rfind("\n\n", 0, at), at - MOST_CHARACTERS, 0), at + MOST_CHARACTERS
+    return sentences(text[start:end], language)[start == at - MOST_CHARACTERS > 0 :]
+
+
 def flaws(sentence: str, language: str = "english") -> float:
-    """How far a sentence is from saying what happened, and standing on its own. A clean one has 0; 1 rules it out."""
+    """How far a sentence is from saying what happened, and standing on its own. A clean one has 0."""
     patterns, unquoted, words = _patterns(language), _QUOTED.sub("", sentence), sentence.split()
     length = max(len(words), len(sentence) / 8 if sentence.isascii() or len(words) > 3 else len(sentence) / 2)
     costs = [
-        (1.0, not _ENDED.search(sentence) or sentence[0].islower()),
+        (1.0, not _ENDED.search(sentence) or sentence[0].islower() or sentence[0] in ",.;:)"),
         (1.0, length < 6),
         (1.0, sum(word[0].isupper() for word in words) > 0.7 * len(words) > 1),  # a heading or a list of names
         (0.8, patterns["leaning"].match(sentence)),

@@ -13,7 +13,8 @@ from reading_helpers import as_csv, as_lines, as_rss, serving
 
 import storygraph
 from storygraph.reading import following
-from storygraph.workspace import Workspace, watching
+from storygraph.workspace import watching
+from storygraph.workspace.session import Session
 
 PATIENCE = 120  # seconds; only a failing test waits this long
 GALE, STRIKE, TRAM = (
@@ -110,14 +111,14 @@ def test_alerts_that_could_not_be_told_are_told_next_time(graph, inbox):
 
     with pytest.raises(BrokenPipeError):
         graph.watch(inbox, tell=fail, once=True)
-    assert titles_once(graph.store.address, inbox) == [GALE["title"]]
+    assert titles_once(graph.session.store.address, inbox) == [GALE["title"]]
 
 
 def test_alerts_that_may_have_been_told_are_named_but_not_repeated(graph, inbox, caplog):
     save(inbox / "a.jsonl", as_lines([GALE, STRIKE]))
     with pytest.raises(SystemExit):
         graph.watch(inbox, tell=sys.exit, once=True)
-    assert titles_once(graph.store.address, inbox) == []
+    assert titles_once(graph.session.store.address, inbox) == []
     assert "E1 to E2" in caplog.text
 
 
@@ -151,11 +152,11 @@ def test_a_half_written_row_waits_for_its_end(tmp_path, inbox, caplog, monkeypat
 
 
 def test_a_busy_store_is_waited_for(graph, inbox, caplog, monkeypatch):
-    writing = Workspace.writing
-    monkeypatch.setattr(Workspace, "writing", lambda self: writing(self, wait=0.05))
+    writing = Session.writing
+    monkeypatch.setattr(Session, "writing", lambda self: writing(self, wait=0.05))
     monkeypatch.setattr(watching, "RETRY_SECONDS", 0.02)
-    with watcher(graph.store.address, inbox) as next_title:
-        with graph.store.writing():
+    with watcher(graph.session.store.address, inbox) as next_title:
+        with graph.session.store.writing():
             save(inbox / "a.jsonl", as_lines([GALE]))
             wait_for(lambda: "Another process is writing" in caplog.text)
         assert next_title() == GALE["title"]

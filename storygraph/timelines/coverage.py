@@ -1,0 +1,93 @@
+"""The stories that a timeline is drawn from, and how far each belongs to its subject."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from storygraph.model.analysis import PLACE, Analysis
+from storygraph.model.corpus import Corpus
+from storygraph.model.kind import Kind
+from storygraph.model.sparse import entry_rows, select, with_data
+
+EPOCH = date(1970, 1, 1).toordinal()
+LEAST_BELONGING = 0.45  # a timeline is left short before it is filled with less
+OPENING_PLACES, OFTEN = 30, 3  # a story is about the terms that it opens with, and those that it uses this often
+
+
+@dataclass
+class Coverage:
+    """Dated stories of a window. Every array of a coverage has one value for each of its `rows`, which ascend."""
+
+    corpus: Corpus
+    analysis: Analysis
+    rows: np.ndarray
+    belonging: np.ndarray  # from 0 to 1
+    stands_for: np.ndarray  # stories: itself, its copies, and others of its development that were left out
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        return self.corpus.numbers[self.rows]
+
+    @cached_property
+    def mass(self) -> np.ndarray:
+        """How much coverage of the subject each story is."""
+        return self.belonging * self.stands_for
+
+    @cached_property
+    def quotable(self) -> np.ndarray:
+        """Which stories may stand in a timeline: the subject's reports or, if it has none, any of its stories."""
+        belongs = self.belonging >= LEAST_BELONGING
+        reports = belongs & (self.analysis.kind[self.rows] == Kind.REPORT)
+        return reports if reports.any() else belongs
+
+    @cached_property
+    def times(self) -> np.ndarray:
+        """In days, of which the whole part is `date.toordinal`."""
+        return self.corpus.times[self.rows] / 86400 + EPOCH
+
+    @cached_property
+    def days(self) -> np.ndarray:
+        return np.floor(self.times).astype(np.int32)
+
+    @cached_property
+    def gaps(self) -> np.ndarray:
+        """At [i, j], the days from story i to story j."""
+        return self.days - self.days[:, None]
+
+    @cached_property
+    def openings(self) -> csr_array:
+        """1 for each term that a story opens with."""
+        emphasis = self.analysis.emphasis[self.rows]
+        return select(with_data(emphasis, np.ones(emphasis.nnz)), emphasis.data & PLACE < OPENING_PLACES)
+
+    @cached_property
+    def likeness(self) -> np.ndarray:
+        """The cosine of each two different stories, by the words that set them apart within this coverage."""
+        vectors = gists(self.analysis, self.rows)
+        held = np.bincount(vectors.indices)[vectors.indices]
+        rarity_here = np.log((len(self.rows) + 1) / (held + 0.5)) / rarity(self.analysis)[vectors.indices]
+        vectors = _unit_rows(with_data(vectors, vectors.data * np.sqrt(rarity_here)))
+        likeness = (vectors @ vectors.T).toarray()
+        np.fill_diagonal(likeness, 0)
+        return likeness
+
+
+def rarity(analysis: Analysis) -> np.ndarray:
+    return np.log((analysis.population + 1) / (analysis.df + 0.5))
+
+
+def gists(analysis: Analysis, rows: np.ndarray) -> csr_array:
+    """What each story is about, as a unit row over a few dozen of its terms."""
+    counts, place = analysis.counts[rows], analysis.emphasis[rows].data & PLACE
+    values = np.log1p(counts.data, dtype=np.float32) * rarity(analysis)[counts.indices] * (1 + 3 / (1 + place / 8))
+    return _unit_rows(select(with_data(counts, values), (place < OPENING_PLACES) | (counts.data >= OFTEN)))
+
+
+def _unit_rows(matrix: csr_array) -> csr_array:
+    rows = entry_rows(matrix)
+    return with_data(
+        matrix, (matrix.data / np.sqrt(np.bincount(rows, matrix.data**2) + 1e-12)[rows]).astype(np.float32)
+    )

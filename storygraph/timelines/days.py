@@ -1,0 +1,99 @@
+"""The days of a coverage: when each story's news happened, and how much the stories speak of each day."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from storygraph.model.fitted import Signals
+from storygraph.model.story import Story
+from storygraph.text.dates import mentions
+from storygraph.timelines.coverage import Coverage
+
+READ = 12_000  # characters of each story
+LEAD = 450  # characters in which a report says when its news happened
+FRESH = 2  # days for which a date is news; after that, it is recalled
+PROLOGUE = 30  # days before its first story in which a subject may have begun
+
+MENTION = np.dtype([("story", np.int32), ("day", np.int32), ("at", np.int32), ("recalls", bool)])
+
+
+def day_it_happened(story: Story) -> date:
+    """The first recent day that a dated story's lead names, or else the day on which it came out."""
+    assert story.published
+    published = story.published.date()
+    for mention in mentions(story.text[:LEAD], published, story.language):
+        is_background = story.text[mention.end : mention.end + 1] in ("'", "’")  # "after Tuesday's vote"
+        # A story's own date is its dateline or a caption's, and says nothing.
+        if (
+            mention.first == mention.last
+            and mention.dated <= published.toordinal() - mention.first <= FRESH
+            and not is_background
+        ):
+            return date.fromordinal(mention.first)
+    return published
+
+
+@dataclass
+class Calendar:
+    coverage: Coverage
+    stories: Sequence[Story]  # one for each of its rows
+
+    @cached_property
+    def named(self) -> np.ndarray:
+        """Each time that a story names its own day or an earlier one, by story and then in the order of its text."""
+        found = []
+        for place, (story, today) in enumerate(zip(self.stories, self.coverage.days.tolist())):
+            for mention in mentions(story.text[:READ], date.fromordinal(today), story.language):
+                if mention.first == mention.last <= today - mention.dated:
+                    found.append((place, mention.first, mention.start, mention.dated and today - mention.first > FRESH))
+        return np.array(found, MENTION)
+
+    @cached_property
+    def happened(self) -> np.ndarray:
+        """For each story, the day of its news."""
+        return np.array([day_it_happened(story).toordinal() for story in self.stories])
+
+    @cached_property
+    def days(self) -> np.ndarray:
+        """Every day of which anything is told, ascending."""
+        return np.union1d(self.happened, self.named["day"])
+
+    def between(self, since: date | None, until: date | None) -> np.ndarray:
+        """Which of the `days` are in the span. By default, what the stories recall of long before is left out."""
+        first = since.toordinal() if since else self.coverage.days[0] - PROLOGUE
+        return (self.days >= first) & (self.days <= (until or date.max).toordinal())
+
+    @cached_property
+    def day_of(self) -> np.ndarray:
+        """For each story, the place in `days` of the day that its news happened."""
+        return self.days.searchsorted(self.happened)
+
+    def best_by_day(self, odds: np.ndarray) -> np.ndarray:
+        best = np.full(len(self.days), -np.inf)
+        np.maximum.at(best, self.day_of, odds)
+        return best
+
+    @cached_property
+    def signals(self) -> Signals:
+        """What marks a day of `days` that editors would list."""
+        mass, published = self.coverage.mass, self.coverage.days
+        own, so_far = np.bincount(self.day_of, mass, len(self.days)), np.append(0, mass.cumsum())
+
+        def up_to(days: np.ndarray) -> np.ndarray:
+            return so_far[published.searchsorted(days, "right")]
+
+        return {
+            "told": np.log1p(own + self._naming(~self.named["recalls"])),
+            "recalled": np.log1p(self._naming(self.named["recalls"])),
+            "stories since": np.log1p(so_far[-1] - up_to(self.days)),  # which is how many could have recalled it
+            "week before": np.log1p(up_to(self.days - 1) - up_to(self.days - 8)),
+            "week after": np.log1p(up_to(self.days + 7) - up_to(self.days)),
+        }
+
+    def _naming(self, chosen: np.ndarray) -> np.ndarray:
+        """For each day, the mass of the stories that name it."""
+        story, day = np.unique([self.named["story"][chosen], self.named["day"][chosen]], axis=1)
+        return np.bincount(self.days.searchsorted(day), self.coverage.mass[story], len(self.days))

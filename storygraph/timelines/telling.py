@@ -1,0 +1,140 @@
+"""The ways to tell of a day's news, and what marks the best: the sentence that says what most witnesses say."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from storygraph.model.arrays import hashes, positions
+from storygraph.model.fitted import Signals
+from storygraph.text.dates import is_calendar_word, mentions
+from storygraph.text.languages import language
+from storygraph.text.sentences import OPENING, UNQUOTABLE, flaws, sentences, sentences_around
+from storygraph.timelines.days import Calendar
+from storygraph.timelines.turning import ALIKE
+
+REPORTS, SENTENCES, LOOK_BACKS = 6, 3, 10  # so many of each report's opening, and so many from later stories
+SHORT = 8  # stems: a sentence gains nothing by having fewer
+
+
+@dataclass
+class Quotation:
+    story: int  # its place in the coverage
+    text: str  # "" if the story has nothing to quote
+    stems: set[str]  # of the text, or else of the headline
+    flaws: float
+    days: set[int]  # that it names
+    place: int  # how many quotable sentences of its story come before it
+    looks_back: bool = False  # its story is not a report of the day
+
+
+@dataclass
+class Telling:
+    """A day, with the log odds that each story reports a turning point of it: -inf for those that may not."""
+
+    calendar: Calendar
+    day: int
+    odds: np.ndarray
+
+    @cached_property
+    def likeness(self) -> np.ndarray:
+        """Of each story to the day's best."""
+        best = int(self.odds.argmax())
+        likeness = self.calendar.coverage.likeness[best].copy()
+        likeness[best] = max(likeness.max(where=np.isfinite(self.odds), initial=0), ALIKE)
+        return likeness
+
+    @cached_property
+    def reports(self) -> list[int]:
+        best_first = np.argsort(-(self.odds + np.log(self.likeness + 0.01)).round(6), kind="stable")[:REPORTS]
+        return best_first[np.isfinite(self.odds[best_first])].tolist()
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        return [each for story in self.reports for each in self._opening(story)] + list(self._look_backs())
+
+    def signals(self, turning: Signals) -> Signals:
+        """One value for each of the `quotations`, of which there must be some."""
+        quoted, coverage = self.quotations, self.calendar.coverage
+        story, looks_back = np.array([q.story for q in quoted]), np.array([q.looks_back for q in quoted])
+        titles = {at: self._stems(at, self.calendar.stories[at].title) for at in self.reports}
+        of_report = {
+            "turning": np.nan_to_num(self.odds[story], neginf=0) - np.nan_to_num(self.odds.max(), neginf=0),
+            "like the best": np.log(self.likeness[story] / self.likeness.max() + 0.03),
+            "straight": turning["straight"][story],
+            "decisive title": turning["decisive title"][story],
+            "reports before it": np.log1p((coverage.times[self.reports] < coverage.times[story, None]).sum(axis=1)),
+            "late in its story": np.array([q.place / (q.place + 0.5) for q in quoted]),
+            "like its title": np.array(
+                [len(q.stems & titles.get(q.story, set())) / (len(titles.get(q.story, ())) + 1) for q in quoted]
+            ),
+        }
+        return {name: np.where(looks_back, 0, values) for name, values in of_report.items()} | {
+            "looks back": looks_back,
+            "no sentence": np.array([not q.text for q in quoted]),
+            "flaws": np.array([q.flaws for q in quoted]),
+            "length": np.log([max(len(q.stems), SHORT) for q in quoted]),
+            "names the day": np.array([self.day in q.days for q in quoted]),
+            "names another": np.array([bool(q.days - {self.day}) for q in quoted]),
+            "as reported": _agreement(quoted, [q for q in quoted if not q.looks_back and not q.place]),
+            "of the day": self._usual(np.isin(self.calendar.happened, (self.day, self.day + 1))),
+            "of the subject": self._usual(np.ones(len(self.odds), bool)),
+            "as recalled": _agreement(quoted, [q for q in quoted if q.looks_back]),
+        }
+
+    def _usual(self, chosen: np.ndarray) -> np.ndarray:
+        """For each quotation, how usual its words are in the openings of the chosen stories."""
+        coverage, weights = self.calendar.coverage, self.calendar.coverage.mass * chosen
+        share = np.append(np.sqrt(weights @ coverage.openings / (weights.sum() + 1)), 0)
+        counts = np.array([len(each.stems) for each in self.quotations])
+        terms = positions(hashes(stem for each in self.quotations for stem in each.stems), coverage.corpus.term_keys)
+        return np.bincount(np.repeat(np.arange(len(counts)), counts), share[terms], len(counts)) / np.maximum(
+            counts, SHORT
+        )
+
+    def _opening(self, at: int) -> list[Quotation]:
+        story, found = self.calendar.stories[at], list[Quotation]()
+        for text in sentences(story.text[:OPENING], story.language):
+            if (flawed := flaws(text, story.language)) < UNQUOTABLE:
+                found.append(Quotation(at, text, self._stems(at, text), flawed, self._days(at, text), len(found)))
+            if len(found) == SENTENCES:
+                break
+        return found or [Quotation(at, "", self._stems(at, story.headline), 0, set(), 0)]
+
+    def _look_backs(self) -> Iterator[Quotation]:
+        """One from each other report that names the day, starting with those that give its date and belong most."""
+        named = self.calendar.named[self.calendar.named["day"] == self.day]
+        named = named[self.calendar.coverage.quotable[named["story"]] & ~np.isin(named["story"], self.reports)]
+        named = named[np.unique(named["story"], return_index=True)[1]]
+        named = named[np.lexsort((-self.calendar.coverage.belonging[named["story"]], ~named["recalls"]))]
+        for at, place, recalls in named[["story", "at", "recalls"]][:LOOK_BACKS].tolist():
+            story = self.calendar.stories[at]
+            if recalls or not self.reports:
+                for text in sentences_around(story.text, place, story.language):
+                    if (
+                        self.day in (days := self._days(at, text))
+                        and (flawed := flaws(text, story.language)) < UNQUOTABLE
+                    ):
+                        yield Quotation(at, text, self._stems(at, text), flawed, days, 0, looks_back=True)
+                        break
+
+    def _days(self, at: int, text: str) -> set[int]:
+        named = mentions(text, date.fromordinal(self.calendar.coverage.days[at]), self.calendar.stories[at].language)
+        return {mention.first for mention in named if mention.first == mention.last}
+
+    def _stems(self, at: int, text: str) -> set[str]:
+        tongue = language(self.calendar.stories[at].language)
+        words = [word.lower() for word in re.findall(r"\w\w+", text) if not is_calendar_word(word, tongue.name)]
+        return set(tongue.stem([word for word in words if word not in tongue.function_words]))
+
+
+def _agreement(quotations: list[Quotation], witnesses: list[Quotation]) -> np.ndarray:
+    """For each quotation, how much of it the witnesses from other stories say too, from 0 to 1."""
+    saying = Counter(stem for witness in witnesses for stem in witness.stems)
+    own = {witness.story: witness.stems for witness in witnesses}
+    shared = [sum(saying[stem] - (stem in own.get(q.story, ())) for stem in q.stems) for q in quotations]
+    return np.array(shared) / [max(len(q.stems), SHORT) for q in quotations] / (len(witnesses) + 1)
