@@ -105,7 +105,7 @@ def _proposals(
     is_person = (is_named | (is_unusual & ~roles.is_mostly_ordinary[last])) & ~is_company & ~is_linked
     is_person &= words.role[long.last] == Role.WORD
     shorts = [roles.key[last], roles.key[first], initials(words, long)]  # SURNAME, FIRST_WORD, INITIALS
-    is_offered = np.concatenate([is_person, is_company | (is_person & is_named), ~is_person])
+    is_offered = np.concatenate([is_person, is_company | (is_person & is_named), ~is_person | (long.size > 2)])
     offered = pair_keys(np.tile(story[is_long], 3), np.concatenate(shorts))[is_offered]
     kind, source = np.divmod(np.flatnonzero(is_offered), max(len(full), 1))
     offered, earliest = np.unique(offered, return_index=True)

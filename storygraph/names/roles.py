@@ -23,7 +23,7 @@ from storygraph.model.arrays import hashes
 from storygraph.model.corpus import MARKS, Corpus, Shape
 from storygraph.model.fitted import cues
 from storygraph.names.pairs import pair_keys
-from storygraph.text.languages import unaccented
+from storygraph.text import languages
 
 SPELT_OUT = 6  # bytes: the key of so short a word is made of its letters, so that initials can be compared with it
 ORDINARY = 0.05  # a word is ordinary if it has this many uses in lower case for each with a capital
@@ -117,7 +117,9 @@ def find_roles(corpus: Corpus, used: np.ndarray, language: str) -> Roles:
 
 
 def word_keys(spellings: Sequence[str]) -> np.ndarray:
-    words = unaccented("\n".join(spellings).casefold().replace(".", "").replace("'", "").split("\n"))[: len(spellings)]
+    words = languages.unaccented("\n".join(spellings).casefold().replace(".", "").replace("'", "").split("\n"))[
+        : len(spellings)
+    ]
     letters = np.array([word.encode() for word in words], "S8")
     keys, long = spelt_keys(letters.view("<u8")), np.flatnonzero(np.strings.str_len(letters) > SPELT_OUT)
     keys[long] = hashes([words[at] for at in long.tolist()])
@@ -142,8 +144,11 @@ def _describe_words(corpus: Corpus, roles: Roles, forms: np.ndarray, spellings: 
     formal = _formal_names(language)
     roles.given_key[forms] = [formal.get(key, 0) for key in keys.tolist()]
     if own.get("declined"):
-        stemmed = forms[~roles.is_acronym[forms]]
-        roles.key[stemmed] = corpus.term_keys[corpus.form_terms[stemmed]]
+        stem, is_stemmed = languages.language(language).stem, ~roles.is_acronym[forms]
+        stems = stem(
+            stem([spelling.lower() for spelling in spellings])
+        )  # once leaves "Ivanova" as "Ivanov", not "Ivan"
+        roles.key[forms[is_stemmed]] = word_keys(stems)[is_stemmed]
     if "determiners" in own:  # a common noun beside a name is no part of it
         roles.role[forms[roles.is_mostly_ordinary[forms]]] = Role.LOWER_CASE
 

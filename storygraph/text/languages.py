@@ -24,16 +24,30 @@ _CODES = {
     name.lower(): code
     for name, code in pycld2.LANGUAGES
     if name in pycld2.DETECTED_LANGUAGES and name not in ("ChineseT", "NORWEGIAN_N") and not name.startswith("X_")
-} | {"hebrew": "he", "javanese": "jv", "none": "und"}
-_NAMES = {code: name for name, code in _CODES.items()} | {
-    "iw": "hebrew",
-    "jw": "javanese",
-    "nb": "norwegian",
-    "nn": "norwegian",
-    "malaysian": "malay",
-    "ckb": "kurdish",
-    "fil": "tagalog",
+} | {"hebrew": "he", "javanese": "jv", "none": "none"}
+_OTHER_LABELS = {  # older and library codes, and what exports in a language call it
+    "arabic": "العربية",
+    "chinese": "chi 中文",
+    "czech": "cze",
+    "dutch": "dut nederlands",
+    "french": "fre français",
+    "german": "ger deutsch",
+    "greek": "gre",
+    "hebrew": "iw",
+    "italian": "italiano",
+    "javanese": "jw",
+    "kurdish": "ckb",
+    "malay": "malaysian",
+    "norwegian": "nb nn",
+    "persian": "per farsi",
+    "portuguese": "português",
+    "romanian": "rum",
+    "russian": "русский",
+    "spanish": "español",
+    "tagalog": "fil",
 }
+_NAMES = {code: name for name, code in _CODES.items()}
+_NAMES |= {label: name for name, labels in _OTHER_LABELS.items() for label in labels.split()}
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 SHORTEST_STEM = 2  # letters that cutting an ending must leave
 

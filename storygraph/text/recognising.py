@@ -42,9 +42,9 @@ def recognise(stories: Sequence[Story], usual: str | None) -> list[str]:
     if usual == "none":  # the user chose to keep every word as it is
         return [usual] * len(stories)
     samples = [f"{story.title[:SAMPLE]} {story.text[:SAMPLE]}" for story in stories]
-    given = [language_name(story.language or "") for story in stories]
+    given = [language_name(story.language or "") if story.language != "none" else None for story in stories]
     guesses = [_guess(sample) for sample in samples]
-    voters = _Voters(usual or DEFAULT)
+    voters = _Voters(usual or DEFAULT, USUAL_VOTES if usual else 1)
     for (guess, name, outlet), count in Counter(zip(guesses, given, (story.source for story in stories))).items():
         if name := name or guess.name:
             voters.add(guess.script, outlet, name, count)
@@ -57,11 +57,11 @@ def recognise(stories: Sequence[Story], usual: str | None) -> list[str]:
 class _Voters:
     """Votes for languages, kept apart by script, from the whole batch and from each outlet."""
 
-    def __init__(self, usual: str) -> None:
+    def __init__(self, usual: str, votes: int) -> None:
         self._usual = usual
         self._batch: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._outlets: defaultdict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
-        self._batch[_script(" ".join(sorted(language(usual).function_words)))][usual] = USUAL_VOTES
+        self._batch[_script(" ".join(sorted(language(usual).function_words)))][usual] = votes
         self.around = cache(self._around)
 
     def add(self, script: str, outlet: str | None, name: str, votes: int) -> None:
@@ -101,7 +101,13 @@ def _decided(guess: _Guess, sample: str, around: list[str]) -> str:
     expected = around[0]
     if not guess.name or guess.name == expected:
         return expected
-    words = [word for word in _WORD.findall(sample) if not word[0].isupper()]  # names come from any language
+    # Names come from any language, and so does the "de" inside one.
+    every = ["", *_WORD.findall(sample), ""]
+    words = [
+        word
+        for before, word, after in zip(every, every[1:], every[2:])
+        if not word[0].isupper() and not (len(word) <= 3 and before.istitle() and after.istitle())
+    ]
     own, other = language(guess.name).function_words, language(expected).function_words
     in_favour, against = (len(some.intersection(words)) for some in (own - other, other - own))
     hints = [guess.sure, guess.name in around, not "".join(words).isascii(), len(words) >= SENTENCE and not against]

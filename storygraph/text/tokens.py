@@ -52,6 +52,7 @@ _FIRST_IDEOGRAPH, _LAST_IDEOGRAPH = "\u3400", "\u9fff"
 _KANA_ENDING = re.compile("[\u3040-\u309f]{1,2}")  # Japanese particles and inflections
 _CONTRACTION = re.compile("'(?:[Tt]$|(?<!.'))")  # "won't", and a form that is only the "'ll"
 _NUMBER_COMMA, _WORD_DOT = re.compile(r",(?=\d)"), re.compile(r"\.(?!\d)")
+_DASH = re.compile(r"-(?:-+|(?<![^\n]-)(?=\n))")  # several hyphens, or one that stands alone
 _TAG_SIGN = re.compile(r"[-|–—]\s")
 _TAG = re.compile(r"^(.+)\s([-|–—])\s([^|–—]{2,40})$")
 
@@ -89,7 +90,7 @@ class Tokeniser:
     def _forms_of(self, chunks: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
         """How many forms each chunk holds, and those forms end to end."""
         text = unicodedata.normalize("NFKC", b"\n".join([*chunks, b""]).decode(errors="surrogateescape"))
-        text = text.replace("--", "–").replace("\n-\n", "\n–\n").translate({ord(c): _plain(c) for c in set(text)})
+        text = _DASH.sub("–", text.translate({ord(c): _plain(c) for c in set(text)}))
         found = _form_pattern(self.language.abbreviations).findall(_NO_SPACES.sub(_spaced, text))
         self._numbers["\n"] = _CHUNK_END
         forms = np.fromiter(map(self._numbers.__getitem__, found), np.int32, len(found))
@@ -150,7 +151,8 @@ def _spaced(run: re.Match[str]) -> str:
     """A run of a script that has no spaces, cut into words by ICU's dictionaries."""
     from icu4py.breakers import WordBreaker
 
-    return f" {' '.join(WordBreaker(run[0], 'und'))} "
+    text = run[0].replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")  # NFKC split the vowel "am"
+    return f" {' '.join(WordBreaker(text, 'und'))} "
 
 
 def untagged_title(story: Story) -> str:

@@ -13,7 +13,7 @@ from storygraph.text.languages import Language
 from storygraph.text.query import Query, Wanted, phrase_of
 from storygraph.workspace.matching import matches, matches_of, queries, without_unwanted
 from storygraph.workspace.matching.filters import Filters
-from storygraph.workspace.matching.hits import hits, holders
+from storygraph.workspace.matching.hits import find_hits, holders
 from storygraph.workspace.session import log
 from storygraph.workspace.terms import query_terms
 from storygraph.workspace.views import views
@@ -84,7 +84,7 @@ def _side_by_side_first(snapshot: Snapshot, numbers: np.ndarray, text: str, read
     best, together = numbers[:RERANKED], [numbers[:0]]
     for language, query in read.items():
         if len(best) > 1 and len(query.clauses) > 1 and (phrase := phrase_of(text, language)):
-            together.append(hits(snapshot, phrase, language, best).story)
+            together.append(find_hits(snapshot, phrase, language, best).story)
     is_together = np.isin(best, np.concatenate(together))
     return np.concatenate([best[is_together], best[~is_together], numbers[RERANKED:]])
 
@@ -96,7 +96,7 @@ def _notes(snapshot: Snapshot, read: dict[Language, Query], partial: np.ndarray 
         if not wanted.is_exact:
             return not holders(snapshot, wanted)
         was_found = partial is None and [wanted] in read[language].clauses
-        return not was_found and not len(hits(snapshot, wanted, language).story)
+        return not was_found and not len(find_hits(snapshot, wanted, language).story)
 
     asked = [
         (wanted, language)
@@ -111,7 +111,9 @@ def _notes(snapshot: Snapshot, read: dict[Language, Query], partial: np.ndarray 
     language, query = next(iter(read.items()))
     if partial is not None and len(partial):
         language, query = _as_read_by(snapshot, read, partial[0])
-        lacking = [c for c in query.clauses if not any(len(hits(snapshot, w, language, partial[:1]).story) for w in c)]
+        lacking = [
+            c for c in query.clauses if not any(len(find_hits(snapshot, w, language, partial[:1]).story) for w in c)
+        ]
         words = _either([str(wanted) for clause in lacking for wanted in clause])
         notes.append(f"No story has all the words, so these have the most. The first does not have {words}.")
     for acronym in [str(w) for clause in query.clauses for w in clause if w.is_guessed and not w.is_exact]:

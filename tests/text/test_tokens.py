@@ -1,45 +1,77 @@
 import random
-from dataclasses import fields
+from collections import Counter
 
-import numpy as np
 import pytest
-from news import corpus_of, invented_words, story
 
 from storygraph.errors import UsageError
-from storygraph.model.corpus import MARKS
-from storygraph.text.indexing import Indexer
+from storygraph.model.arrays import offsets
+from storygraph.model.story import Story
+from storygraph.text.chunks import number_chunks
 from storygraph.text.languages import language
-from storygraph.text.search import search
-from storygraph.text.tokens import untagged_title
+from storygraph.text.tokens import NO_TERM, Tokeniser, term_keys, untagged_title
 
 
-def forms(text, name="english"):
-    corpus = corpus_of([story("a", text=text)], name=name)
-    return [corpus.forms[token] for token in corpus.tokens if token >= MARKS]
+def with_terms(text, name="english"):
+    forms = Tokeniser(language(name)).split(text)
+    return [form for form, key in zip(forms, term_keys(forms, language(name))) if key != NO_TERM]
 
 
 @pytest.mark.parametrize(
     ("text", "name", "expected"),
     [
-        ("The U.S. paid $1,200.50 to O'Brien’s firm.", "english", ["U.S.", "paid", "1,200.50", "O'Brien", "firm"]),
-        ("3 hurt—“badly”—in a pile-up|#crash", "english", ["3", "hurt", "badly", "pile", "crash"]),
-        ("earth\u00adquake in Zu\u0308rich\x00ﬁre", "english", ["earthquake", "Zürich", "fire"]),
-        ("Die Brücke und der Fluss", "german", ["Brücke", "Fluss"]),
-        ("Землетрясение в Эквадоре", "ru", ["Землетрясение", "Эквадоре"]),
-        ("दिल्ली में भूकंप।", "hindi", ["दिल्ली", "भूकंप"]),
-        ("the 서울 지진", "none", ["the", "서울", "지진"]),
+        ("The U.S. paid $1,200.50 to O'Brien’s firm.", "english", "U.S. paid 1,200.50 O'Brien firm"),
+        ("3 hurt—“badly”—in a pile-up|#crash", "english", "3 hurt badly pile crash"),
+        ("earth\u00adquake in Zu\u0308rich\x00ﬁre", "english", "earthquake Zürich fire"),
+        ("Those who won't tell us say WHO and AT&T won", "english", "tell WHO AT&T won"),
+        ("BANK TO BUY A FIRM IN THE US", "english", "BANK BUY FIRM US"),
+        ("Die Brücke und der Fluss", "german", "Brücke Fluss"),
+        ("L'état du droit et du travail", "fr", "état droit travail"),
+        ("El estado del trabajo", "es", "estado trabajo"),
+        ("Il lavoro dello Stato", "it", "lavoro Stato"),
+        ("O estado do trabalho", "pt", "estado trabalho"),
+        ("Brua er stengt", "no", "Brua stengt"),
+        ("Землетрясение в Эквадоре", "ru", "Землетрясение Эквадоре"),
+        ("Удар по об’єкту", "uk", "Удар об'єкту"),
+        ("दिल्ली में भूकंप।", "hindi", "दिल्ली भूकंप"),
+        ("مقتل ١٢ في الزلزال", "ar", "مقتل 12 الزلزال"),
+        ("政府的经济政策。", "zh", "政府 经济 政策"),
+        ("東京で地震があり", "ja", "東京 地震"),
+        ("น้ำมันและรัฐบาล", "th", "น้ำมัน รัฐบาล"),
+        ("Daraja la mto", "swahili", "Daraja la mto"),
+        ("the 서울 지진", "none", "the 서울 지진"),
     ],
 )
 def test_words_are_cut_as_a_reader_would(text, name, expected):
-    assert forms(text, name) == expected
+    assert with_terms(text, name) == expected.split()
 
 
-def test_spellings_share_a_term_and_people_see_a_real_word():
-    corpus = corpus_of(
-        [story("a", "EARTHQUAKES", "earthquakes Earthquake Peña Peña Pena US U.S. U.S. 1,000 1000 1000")]
-    )
-    assert corpus.words == ["earthquakes", "Peña", "U.S.", "1000"]
-    assert corpus.is_word.tolist() == [True, True, True, False]
+def test_function_words_and_punctuation_stay_in_the_stream():
+    forms = Tokeniser(language("english")).split("Will Mr. J. Doe’s side-kick, “Al”, quit? No!")
+    assert " ".join(forms) == 'Will Mr. J. Doe \'s side - kick , " Al " , quit ? No .'
+
+
+@pytest.mark.parametrize(
+    ("spellings", "name"),
+    [
+        ("EARTHQUAKES earthquake", "english"),
+        ("Peña Pena", "english"),
+        ("US U.S.", "english"),
+        ("1,000 1000", "english"),
+        ("O'Rourke o'rourke ORourke", "english"),
+        ("État Etat états", "french"),
+        ("İstanbul istanbul", "turkish"),
+        ("지진이 지진은 지진", "korean"),
+        ("повінь повіні", "ukrainian"),
+    ],
+)
+def test_spellings_share_a_term(spellings, name):
+    keys = set(term_keys(spellings.split(), language(name)).tolist())
+    assert len(keys) == 1
+    assert NO_TERM not in keys
+
+
+def test_vietnamese_keeps_its_tones():
+    assert len(set(term_keys(["bao", "báo", "bão"], language("vi")).tolist())) == 3
 
 
 @pytest.mark.parametrize(
@@ -51,45 +83,38 @@ def test_spellings_share_a_term_and_people_see_a_real_word():
     ],
 )
 def test_only_an_outlets_tag_leaves_a_title(title, source, expected):
-    assert untagged_title(story("a", title, source=source)) == expected
+    assert untagged_title(Story(title=title, source=source)) == expected
 
 
-def test_an_unknown_language_lists_the_known_ones():
-    with pytest.raises(UsageError, match="german"):
-        language("klingon")
+def test_an_unknown_language_gets_a_suggestion():
+    with pytest.raises(UsageError, match="swedish"):
+        language("swedisch")
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_a_corpus_depends_only_on_which_stories_it_holds(seed):
+def test_chunks_are_those_that_split_gives(seed):
     rng = random.Random(seed)
-    words = invented_words(rng, 60)
-    texts = [" ".join(rng.choices(words, k=rng.randint(0, 50))) for _ in range(12)]
-    stories = [story(f"s{at}", "", rng.choice(texts), rng.choice([None, 0, 1, 9])) for at in range(25)]
-    expected = corpus_of(stories)
-
-    strays = [story("gone", text="stray words", day=0), story("s3", text="an older wording", day=5)]
-    shuffled = rng.sample(stories, len(stories))
-    indexer = Indexer(corpus_of(strays, shuffled[:10], shuffled[10:]), language("english"))
-    indexer.drop(["gone"])
-    found = indexer.finish()
-    for field in fields(expected):
-        np.testing.assert_array_equal(getattr(found, field.name), getattr(expected, field.name), field.name)
-    order = sorted(stories, key=lambda s: (s.published is None, s.published or 0, s.id))
-    assert found.ids == [s.id for s in order]
+    stem = bytes(rng.choices(range(33, 256), k=40))
+    words = [stem[: rng.randint(0, 39)] + bytes([rng.randint(33, 255)]) for _ in range(rng.choice([0, 3, 3000]))]
+    text = b"".join(rng.choice(words) + rng.choice([b" ", b"\n", b"  \t"]) for _ in range(3 * len(words)))
+    distinct, numbers = number_chunks(text)
+    assert [distinct[number] for number in numbers] == text.split()
+    assert all(count == 1 for chunk, count in Counter(distinct).items() if len(chunk) <= 32)
 
 
-def test_search_puts_titles_first_and_knows_what_is_missing():
-    corpus = corpus_of(
-        [
-            story("a", "Markets", "Oil prices rose after the earthquake in Ecuador."),
-            story("b", "Earthquakes hit Ecuador", "A pipeline broke."),
-            story("c", "Ecuador votes", "Polls opened."),
-            story("d", "Football", "A draw."),
-        ]
-    )
-    found = search(corpus, "ecuador earthquake", language("english"))
-    assert [corpus.ids[row] for row in found.rows] == ["b", "a", "c"]
-    assert found.coverage[:2].tolist() == [1, 1]
-    assert 0 < found.coverage[2] < 0.5
-    for query in ("", "the", "volcano", '" OR *'):
-        assert not len(search(corpus, query, language("english")).rows)
+@pytest.mark.parametrize("seed", range(10))
+def test_a_story_is_tokenised_alike_in_any_company(seed):
+    rng = random.Random(seed)
+    bits = [*"WHO|THE|BANK|flood|Ann|¶|\xff|\udcff|?|\n\n|-|'s|東京|1,5|\x00|U.S.|\u200b|ﷺ".split("|"), " ", " ", " "]
+    stories = [Story("", *("".join(rng.choices(bits, k=rng.randint(0, 12))) for _ in "tt")) for _ in range(30)]
+
+    def spelt(batch):
+        tokenise = Tokeniser(language("english"))
+        lengths, tokens = tokenise(batch)
+        forms, ends = tokenise.forms_from(0), offsets(lengths)
+        return [[forms[token] for token in tokens[ends[at] : ends[at + 1]]] for at in range(len(batch))]
+
+    together = spelt(stories)
+    assert together == [spelt([story])[0] for story in stories]
+    assert all(forms.count("¶") == 1 for forms in together)
+    assert spelt([]) == []

@@ -8,7 +8,7 @@ from storygraph.store.layout import stories, words
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.languages import Language
 from storygraph.text.query import Query, Wanted, parse
-from storygraph.workspace.matching.hits import Hits, hits, holders
+from storygraph.workspace.matching.hits import Hits, find_hits, holders
 from storygraph.workspace.terms import store_languages
 
 ALL = 0.999  # of a query's words, less rounding
@@ -68,7 +68,7 @@ def without_unwanted(snapshot: Snapshot, numbers: np.ndarray, query: Query, lang
     if len(snapshot.notes.get("languages", ())) > 1:
         numbers = numbers[[name == language.name for name in snapshot[stories.LANGUAGE].get(numbers)]]
     for unwanted in query.unwanted:
-        numbers = np.setdiff1d(numbers, hits(snapshot, unwanted, language, numbers).story)
+        numbers = np.setdiff1d(numbers, find_hits(snapshot, unwanted, language, numbers).story)
     return numbers
 
 
@@ -98,6 +98,8 @@ def _in_language(snapshot: Snapshot, query: Query, language: Language, whole: bo
 
 
 def _any_of(snapshot: Snapshot, clause: list[Wanted], language: Language, among: np.ndarray | None) -> Hits:
-    story, count, in_title = map(np.concatenate, zip(*(hits(snapshot, wanted, language, among) for wanted in clause)))
+    story, count, in_title = map(
+        np.concatenate, zip(*(find_hits(snapshot, wanted, language, among) for wanted in clause))
+    )
     story, which = np.unique(story, return_inverse=True)
     return Hits(story, np.bincount(which, count), np.bincount(which, in_title) > 0)

@@ -30,7 +30,7 @@ def holders(snapshot: Snapshot, wanted: Wanted) -> int:
     return int(counts.min(initial=snapshot.header.totals.stories))
 
 
-def hits(snapshot: Snapshot, wanted: Wanted, language: Language, among: np.ndarray | None = None) -> Hits:
+def find_hits(snapshot: Snapshot, wanted: Wanted, language: Language, among: np.ndarray | None = None) -> Hits:
     """In these stories, or in all."""
     terms = _terms(snapshot, wanted)
     if not wanted.is_exact:
