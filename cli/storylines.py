@@ -59,7 +59,8 @@ def storylines(
         if pending := snapshot.header.totals.pending:
             say(f"{counted(pending, 'story is', 'stories are')} not analysed yet. Run `storygraph detect`.")
         if not snapshot.header.totals.storylines:
-            return say(why_none(snapshot))
+            say(why_none(snapshot))
+            return
     if as_json:
         for storyline in found:
             print_json(asdict(storyline))

@@ -6,7 +6,6 @@ names ("Hagel nomination"). The best is the one that covers most of the storylin
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,13 +14,17 @@ import numpy as np
 from storygraph.model.arrays import spans
 from storygraph.model.corpus import MARKS, TITLE_END, Corpus
 from storygraph.model.fitted import cues
+from storygraph.text.dates import is_calendar_word
 
 OPENING = 80  # tokens of each story, its title included
 PHRASE_WORDS, NAME_WORDS = 3, 4
-SHORTLIST = 6  # names, and as many other phrases
-SUPPORT_POWER = 0.3  # a phrase's worth is its terms' weight, times the share of stories that use it to this power
-WORD_COST, PART_COST = 0.2, 0.15  # against 1 for the heaviest term
-NOUN_WORTH, AFFAIR_WORTH = 0.35, 0.3  # for ending in a common noun, and besides for one such as "scandal"
+NAMES, OTHERS = 5, 16  # the best names and the best other phrases, which are tried together
+
+# A slug is worth its terms' weights, where the heaviest has 1, times the share of stories that have it all to a power.
+SUPPORT_POWER = 0.25
+WORD_COST = 0.14
+JOIN_COST, SECOND_NAME_COST, SECOND_PHRASE_COST = 0.2, 0.2, 0.25  # for each part after the first, and besides that
+NOUN_WORTH, AFFAIR_WORTH = 0.25, 0.3  # for ending in a common noun, and besides that for one such as "scandal"
 
 
 class Word(NamedTuple):
@@ -32,15 +35,15 @@ class Word(NamedTuple):
     is_cased: bool  # it is in mid-sentence in the text, so a capital letter means a name
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     words: tuple[str, ...]
-    worth: float
-    is_noun: bool
+    weight: float  # of its terms
+    stories: set[int]  # that use it
+    ending: float  # what its last word is worth as the last word of a slug
+    is_name: bool
 
-    @property
-    def is_name(self) -> bool:
-        return self.words[-1][0].isupper()
+
+Slug = tuple[Phrase, ...]
 
 
 def openings(corpus: Corpus, rows: np.ndarray) -> Iterator[list[Word]]:
@@ -73,62 +76,78 @@ def openings(corpus: Corpus, rows: np.ndarray) -> Iterator[list[Word]]:
 
 def name(stories: list[list[Word]], weights: dict[int, float], language: str) -> str:
     """`weights` has the storyline's key terms, with 1 for the heaviest. "" if the stories open with none of them."""
-    phrases = sorted(_phrases(stories, weights, language), key=lambda p: (-_worth((p,), language), p.words))
-    names = [phrase for phrase in phrases if phrase.is_name][:SHORTLIST]
-    others = [phrase for phrase in phrases if not phrase.is_name][: 3 * SHORTLIST]
-    subjects: list[tuple[Phrase, ...]] = [(), *((one,) for one in names), *combinations(names, 2)]
-    options = [
-        (*subject, other) for subject in subjects for other in others if not (subject and other.words[0][0].isupper())
-    ]
-    options += [*subjects[1:], *combinations(others[:SHORTLIST], 2)]
-    ranked = sorted(options, key=lambda option: -_worth(option, language))
-    best = next((option for option in ranked if _reads_well(option)), ranked[0] if ranked else ())
-    who = "–".join(" ".join(part.words) for part in best if part.is_name)
-    what = ", ".join(" ".join(part.words) for part in best if not part.is_name)
-    slug = f"{who} {what}".strip()
-    return slug[0].upper() + slug[1:] if slug.split(" ")[0].islower() else slug
+
+    def worth(slug: Slug) -> float:
+        support = len(set.intersection(*(part.stories for part in slug))) / len(stories)
+        names = sum(part.is_name for part in slug)
+        cost = WORD_COST * sum(len(part.words) for part in slug) + JOIN_COST * (len(slug) - 1)
+        cost += SECOND_NAME_COST * (names > 1) + SECOND_PHRASE_COST * (len(slug) - names > 1)
+        return (sum(part.weight for part in slug) + slug[-1].ending) * support**SUPPORT_POWER - cost
+
+    phrases = sorted(_phrases(stories, weights, language), key=lambda phrase: (-worth((phrase,)), phrase.words))
+    slugs = sorted(_slugs(phrases), key=worth, reverse=True)
+    return _written(next(filter(_reads_well, slugs), slugs[0])) if slugs else ""
 
 
-def _worth(parts: tuple[Phrase, ...], language: str) -> float:
-    last = parts[-1]
-    ending = last.is_noun * (
-        NOUN_WORTH + AFFAIR_WORTH * (last.words[-1] in cues(__package__, language).get("affairs", ()))
-    )
-    return ending + sum(part.worth - PART_COST - WORD_COST * len(part.words) for part in parts)
+def _slugs(phrases: list[Phrase]) -> Iterator[Slug]:
+    names = [phrase for phrase in phrases if phrase.is_name][:NAMES]
+    others = [phrase for phrase in phrases if not phrase.is_name][:OTHERS]
+    subjects = [*combinations(names, 1), *combinations([one for one in names if len(one.words) == 1], 2)]
+    yield from subjects
+    for other in others:
+        yield (other,)
+        if not other.words[0][0].isupper():  # one that starts with a name has its subject
+            yield from ((*subject, other) for subject in subjects)
+            yield from ((first, other) for first in others[:NAMES] if first.ending and other.ending)
 
 
-def _reads_well(parts: tuple[Phrase, ...]) -> bool:
+def _reads_well(slug: Slug) -> bool:
     """It is neither too short nor too long, and does not say a thing twice, as "Syria Syrian rebels" does."""
-    beginnings = [piece.lower()[:4] for part in parts for word in part.words for piece in word.split("-")]
-    return 1 < sum(len(part.words) for part in parts) <= NAME_WORDS and len(set(beginnings)) == len(beginnings)
+    beginnings = [piece.lower()[:4] for part in slug for word in part.words for piece in word.split("-")]
+    return 1 < sum(len(part.words) for part in slug) <= NAME_WORDS and len(set(beginnings)) == len(beginnings)
+
+
+def _written(slug: Slug) -> str:
+    who = "–".join(" ".join(part.words) for part in slug if part.is_name)
+    what = [part.words for part in slug if not part.is_name]
+    text = f"{who} {(', ' if what and len(what[0]) > 1 else ' ').join(map(' '.join, what))}".strip()
+    return text[0].upper() + text[1:] if text.split(" ")[0].islower() else text
 
 
 def _phrases(stories: list[list[Word]], weights: dict[int, float], language: str) -> Iterator[Phrase]:
+    """Runs of key terms, each in its commonest spelling."""
     known = cues(__package__, language)
     joiners, determiners = set(known.get("joiners", ())), set(known.get("determiners", ()))
     users: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
     spellings: defaultdict[tuple[int, ...], Counter[tuple[str, ...]]] = defaultdict(Counter)
     nouns = set()
     for story, words in enumerate(stories):
-        for start, first in enumerate(words[:-1]):
-            if weights.keys().isdisjoint(first.terms):
-                continue
-            terms: tuple[int, ...] = ()
-            for end in range(start, min(start + PHRASE_WORDS, len(words) - 1)):
-                word, after = words[end], words[end + 1]
-                if word.text in joiners and first.text[0].isupper() and after.text[:1].isupper():
-                    continue
-                if weights.keys().isdisjoint(word.terms):
-                    break
-                terms += word.terms
+        for start in (at for at, word in enumerate(words[:-1]) if not weights.keys().isdisjoint(word.terms)):
+            for run in _runs(words, start, weights, joiners):
+                terms = tuple(term for word in run for term in word.terms)
                 users[terms].add(story)
-                spellings[terms][tuple(w.text for w in words[start : end + 1])] += 1 + word.is_cased
-            before = start - 1 - bool(words[start - 1].terms)
-            if not words[start + 1].terms and (not determiners or words[before].text.lower() in determiners):
-                nouns.add(first.text)
+                spellings[terms][tuple(word.text for word in run)] += 1 + run[-1].is_cased
+            before = words[start - 1 - bool(words[start - 1].terms)]  # an adjective may come between
+            if not words[start + 1].terms and (not determiners or before.text.lower() in determiners):
+                nouns.add(words[start].text)
     for terms, using in users.items():
-        if len(using) > 1 or len(terms) == 1:
-            ((spelt, _),) = spellings[terms].most_common(1)
-            weight = sum(weights.get(term, 0) for term in set(terms))
-            is_noun = not spelt[-1][0].isupper() and (spelt[-1] in nouns or spelt[-1] in known.get("affairs", ()))
-            yield Phrase(spelt, weight * (len(using) / len(stories)) ** SUPPORT_POWER, is_noun)
+        ((spelt, _),) = spellings[terms].most_common(1)
+        is_name, is_affair = spelt[-1][0].isupper(), spelt[-1] in known.get("affairs", ())
+        if (len(using) > 1 or len(spelt) == 1) and not (is_name and is_calendar_word(spelt[-1], language)):
+            ending = NOUN_WORTH * (is_affair or spelt[-1] in nouns) + AFFAIR_WORTH * is_affair
+            yield Phrase(
+                spelt, sum(weights.get(term, 0) for term in set(terms)), using, ending * (not is_name), is_name
+            )
+
+
+def _runs(words: list[Word], start: int, weights: dict[int, float], joiners: set[str]) -> Iterator[list[Word]]:
+    """The phrases that begin here. None stops short inside a name, as "Finance Minister" or "New" would."""
+    for end in range(start, min(start + PHRASE_WORDS, len(words) - 1)):
+        word, after = words[end], words[end + 1]
+        name_goes_on = after.text[:1].isupper() and bool(after.terms)
+        if word.text in joiners and words[start].text[0].isupper() and name_goes_on:
+            continue
+        if weights.keys().isdisjoint(word.terms):
+            return
+        if not (word.is_cased and word.text[0].isupper() and name_goes_on and not after.text.isupper()):
+            yield words[start : end + 1]

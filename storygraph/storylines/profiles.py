@@ -15,6 +15,7 @@ from storygraph.model.sparse import entry_rows, with_data
 from storygraph.model.storyline import ENTRY, TRAITS
 
 EVENT_TERMS = 50
+PLAIN_WORDS = 20  # added to each story, so that one figure does not make a bare headline a table
 NAME_WEIGHT = 0.7  # the same people turn up in many affairs, so what is said of them counts for more
 
 
@@ -67,8 +68,7 @@ def profile(corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndar
 
     traits = {
         "routine": analysis.kind[rows] == Kind.ROUTINE,
-        "opinion": analysis.kind[rows] == Kind.OPINION,
-        "figures": counts @ (~corpus.is_word).astype(np.int32) / np.maximum(counts.sum(axis=1), 1),
+        "figures": counts @ (~corpus.is_word).astype(np.int32) / (counts.sum(axis=1) + PLAIN_WORDS),
     }
     means = np.column_stack([np.bincount(event, traits[name]) / sizes for name in TRAITS]).astype(np.float32)
     starts = corpus.times[rows[np.unique(event, return_index=True)[1]]] / 86400

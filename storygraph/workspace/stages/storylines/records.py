@@ -23,7 +23,7 @@ RENAMING_GROWTH = 1.3  # a name lasts until the storyline has grown or shrunk so
 
 
 def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.ndarray, opened: np.ndarray) -> None:
-    """Make the affairs among the loaded events storylines, in place of the `opened` ones, which those events were in."""
+    """Make the affairs among the loaded events storylines, in place of the `opened` ones that they were in."""
     rows = np.flatnonzero(affair)
     profiles, events, group = loaded.profiles.take(rows), loaded.events[rows], affair[rows] - 1
     counts, sizes = np.bincount(group), np.bincount(group, profiles.sizes).astype(np.int32)
