@@ -64,9 +64,11 @@ def say_ingested(result: "Ingested") -> None:
 def say_counts(result: "Ingested", advice: str = "") -> None:
     reasons = Counter("unreadable" if skipped.error else skipped.cause for skipped in result.skipped)
     why = f" ({', '.join(f'{count:,} {reason}' for reason, count in reasons.most_common(5))})" if reasons else ""
+    kept = f" ({counted(result.versions, 'other version')} kept)" if result.versions else ""
     say(
         f"Added {counted(result.added, 'story', 'stories')} ({counted(result.copies, 'copy', 'copies')}), "
-        f"{result.revised:,} revised, {result.known:,} already there, {len(result.skipped):,} skipped{why}.{advice}"
+        f"{result.revised:,} revised, {result.known:,} already there{kept}, {len(result.skipped):,} skipped{why}."
+        f"{advice}"
     )
 
 
@@ -77,7 +79,7 @@ def remove(
     ] = None,
     db: Db = None,
 ) -> None:
-    """Take stories out of the store, with any saved chain through them.
+    """Take stories out of the store, with all their versions and any saved chain through them.
 
     Examples:
 

@@ -44,12 +44,3 @@ def address_key(url: str | None) -> str | None:
         return None
     host, path, query = parts[1], parts[2] or "", parts[3] or ""
     return None if not query and _NO_ARTICLE.fullmatch(path) else host + path.removesuffix("/") + query
-
-
-def spellings(key: str) -> list[str]:
-    """Every address that has this key."""
-    page = re.split("[?#]", key, maxsplit=1)[0]
-    endings = (key, f"{page}/{key[len(page) :]}")
-    return [
-        start + end for start in ("https://", "https://www.", "http://", "http://www.", "www.", "") for end in endings
-    ]

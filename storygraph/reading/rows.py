@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from storygraph.errors import InputError
@@ -18,6 +18,7 @@ from storygraph.reading.values import Nothing, Row, Rows, flatten, take
 
 # A file is judged as a whole before its stories are let go. Only one this long, with no doubtful date, is streamed.
 HELD_BACK = 10_000
+_turns = count(1)
 _SAMPLE = 20  # rows that decide what a column of unknown name holds
 _PLACEHOLDERS = {"[Removed]", "[removed]", "[deleted]", "ONLY AVAILABLE IN PAID PLANS"}
 _ANALYSIS = ("precision", "copy_of", "event", "first", "novelty", "ingest", "storyline", "kind", "language")
@@ -51,6 +52,7 @@ class _File:
     def __init__(self, name: str, options: ReadOptions) -> None:
         self._name, self._options = name, options
         self._layouts: dict[tuple[str, ...], Layout] = {}
+        self._turn = next(_turns)  # a story's `ingest` until it is stored: a later file's version is the later one
         self.dating = Dating(options)
 
     def story(self, row: Row) -> Story:
@@ -69,7 +71,7 @@ class _File:
         texts = layout.text
         if layout.text_or_label:
             texts = tuple(c for c in texts if c not in layout.text_or_label or " " in str(row[c]))
-        story = Story(take(row, layout.id), take(row, layout.title), take(row, texts))
+        story = Story(take(row, layout.id), take(row, layout.title), take(row, texts), ingest=self._turn)
         if len(story.title) + len(story.text) > limits.STORY_CHARACTERS:
             raise ValueError(f"longer than {limits.STORY_CHARACTERS:,} characters")
         if layout.url:

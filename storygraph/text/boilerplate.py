@@ -7,7 +7,10 @@ from storygraph.model.corpus import MARKS, TITLE_END, Corpus
 
 SHORTEST = 4  # terms; shorter sentences recur by chance
 HEAD = 12  # terms that stand in for the title of a story without one
+LEAD = 200  # tokens of a text that say what it is about
 RELATED = 0.25  # the share of two titles' terms (Dice) that makes their stories related
+COVERED = 0.5  # the share of one's title that the other's lead has, for the same
+VOTE = 2  # what it takes. A sentence shared across outlets gives half, since two outlets often run one text.
 
 
 def boilerplate(corpus: Corpus, causal: bool) -> np.ndarray:
@@ -18,8 +21,10 @@ def boilerplate(corpus: Corpus, causal: bool) -> np.ndarray:
     repeated = order[np.append(same, False) | np.append(False, same)] if len(keys) else order
     repeated = repeated[np.lexsort((repeated, keys[repeated]))]
     originals = np.where(corpus.copy_of < 0, np.arange(len(corpus), dtype=np.int32), corpus.copy_of)
-    text = corpus.starts, corpus.tokens, corpus.form_terms
-    stray = _vote(text, keys[repeated], originals[rows[repeated]], starts[repeated], causal)
+    numbering: dict[str, int] = {}
+    outlets = np.array([numbering.setdefault(outlet, len(numbering)) for outlet in corpus.outlets], np.int32)
+    text = corpus.starts, corpus.title_ends, corpus.tokens, corpus.form_terms
+    stray = _vote(text, outlets, keys[repeated], originals[rows[repeated]], starts[repeated], causal)
     return starts[repeated[stray]]
 
 
@@ -29,63 +34,86 @@ def _sentences(starts: np.ndarray, tokens: np.ndarray, form_terms: np.ndarray) -
     most = len(tokens) // SHORTEST + 1
     keys, rows, begins, found = np.empty(most, np.int64), np.empty(most, np.int32), np.empty(most, np.int64), 0
     for row in range(len(starts) - 1):
-        begin, key, in_text = starts[row], 0, False
+        begin, key, length, in_text = starts[row], 0, 0, False
         for at in range(starts[row], starts[row + 1] + 1):
-            if at < starts[row + 1] and tokens[at] >= MARKS:
-                key = (key ^ form_terms[tokens[at]]) * 0x2545F4914F6CDD1D + 1
+            is_inside = at < starts[row + 1]
+            if is_inside and tokens[at] >= MARKS:
+                term = form_terms[tokens[at]]
+                if term >= 0:
+                    key, length = (key ^ term) * 0x2545F4914F6CDD1D + 1, length + 1
                 continue
-            if in_text and at - begin >= SHORTEST:
+            if in_text and length >= SHORTEST:
                 keys[found], rows[found], begins[found] = key, row, begin
                 found += 1
-            begin, key = at + 1, 0
-            in_text = in_text or tokens[at] == TITLE_END
+            begin, key, length = at + 1, 0, 0
+            in_text = in_text or (is_inside and tokens[at] == TITLE_END)
     return keys[:found], rows[:found], begins[:found]
 
 
 @kernel
 def _vote(
-    text: tuple[np.ndarray, ...], keys: np.ndarray, rows: np.ndarray, begins: np.ndarray, causal: bool
+    text: tuple[np.ndarray, ...],
+    outlets: np.ndarray,
+    keys: np.ndarray,
+    rows: np.ndarray,
+    begins: np.ndarray,
+    causal: bool,
 ) -> np.ndarray:
     """Each time a sentence recurs in another story, that is a vote: for boilerplate if nothing else links the two."""
-    starts, tokens, form_terms = text
     stray = np.zeros(len(keys), np.bool_)
-    first = lead = 0
+    first = votes = 0
     for use in range(1, len(keys)):
+        row, before = rows[use], rows[use - 1]
         if keys[use] != keys[use - 1]:
-            first, lead = use, 0
-        elif rows[use] != rows[use - 1]:
-            one, other = (
-                _head(starts[rows[use]], starts[rows[use] + 1], tokens),
-                _head(starts[rows[use - 1]], starts[rows[use - 1] + 1], tokens),
-            )
-            end = begins[use]
-            while end < len(tokens) and tokens[end] >= MARKS:
-                end += 1
-            sentence = tokens[begins[use] : end]
-            related = 2 * _shared(one, other, form_terms) >= RELATED * (len(one) + len(other))
-            on_topic = _shared(one, sentence, form_terms) > 0 and _shared(other, sentence, form_terms) > 0
-            lead += -1 if related or on_topic else 1
-        stray[use] = lead > 0
+            first, votes = use, 0
+        elif row != before:
+            if _are_linked(text, row, before, begins[use]):
+                votes -= VOTE
+            else:
+                votes += VOTE if outlets[row] == outlets[before] else VOTE // 2
+        stray[use] = votes >= VOTE
         if not causal and (use + 1 == len(keys) or keys[use + 1] != keys[use]):
             for earlier in range(first, use):
-                stray[earlier] = lead > 0
+                stray[earlier] = votes >= VOTE
     return stray
 
 
 @kernel
-def _head(start: int, end: int, tokens: np.ndarray) -> np.ndarray:
-    at = start
-    while tokens[at] != TITLE_END:
-        at += 1
-    return tokens[start : min(at, start + 4 * HEAD)] if at > start else tokens[at + 1 : min(at + 1 + HEAD, end)]
+def _are_linked(text: tuple[np.ndarray, ...], row: int, other: int, begin: int) -> bool:
+    """By their titles, by one's title and the other's lead, or by a sentence that has words of both titles."""
+    starts, title_ends, tokens, form_terms = text
+    head, other_head = _head(text, row), _head(text, other)
+    if 2 * _shared(head, other_head) >= RELATED * (len(head) + len(other_head)):
+        return True
+    end = begin
+    while end < len(tokens) and tokens[end] >= MARKS:
+        end += 1
+    sentence = form_terms[tokens[begin:end]]
+    if _shared(head, sentence) > 0 and _shared(other_head, sentence) > 0:
+        return True
+    for terms, story in ((head, other), (other_head, row)):
+        lead = form_terms[tokens[title_ends[story] : min(title_ends[story] + LEAD, starts[story + 1])]]
+        if _shared(terms, lead) > max(1, COVERED * len(terms)):
+            return True
+    return False
 
 
 @kernel
-def _shared(forms: np.ndarray, others: np.ndarray, form_terms: np.ndarray) -> int:
+def _head(text: tuple[np.ndarray, ...], row: int) -> np.ndarray:
+    """The terms of the title, or else the first of the text."""
+    starts, title_ends, tokens, form_terms = text
+    has_title = title_ends[row] > starts[row]
+    end = min(title_ends[row] if has_title else starts[row + 1], starts[row] + LEAD)
+    terms = form_terms[tokens[starts[row] : end]]
+    return terms[terms >= 0][: LEAD if has_title else HEAD]
+
+
+@kernel
+def _shared(terms: np.ndarray, others: np.ndarray) -> int:
     shared = 0
-    for form in forms:
+    for term in terms:
         for other in others:
-            if form >= MARKS and form_terms[form] == form_terms[other]:
+            if term == other:
                 shared += 1
                 break
     return shared

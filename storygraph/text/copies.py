@@ -1,4 +1,4 @@
-"""Wire copies: the same report again, perhaps trimmed or retitled.
+"""Wire copies: the same report again within days, perhaps trimmed or retitled.
 
 MinHash over runs of three terms finds candidates, and exact overlap decides. A story is only ever compared with
 earlier ones, so later stories never change what it is a copy of.
@@ -6,20 +6,24 @@ earlier ones, so later stories never change what it is a copy of.
 
 import re
 from collections.abc import Sequence
+from functools import cache, partial
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 
 from storygraph.model.arrays import offsets
-from storygraph.model.corpus import TITLE_END, Corpus
+from storygraph.model.corpus import TITLE_END, Corpus, Shape
 from storygraph.model.story import Story
 from storygraph.text.tokens import untagged_title
 
 BANDS = 8  # of two hashes each: even texts that only just count as copies share two bands 98 times in 100
 OVERLAP = 0.75  # Jaccard index of the two texts' runs
 BRIEF = 12  # terms: a shorter text is a copy only word for word, title included
-ARTICLE = 40  # terms: a shorter text may be a routine notice, so its copies must be close in time and title
-NOTICE_SECONDS = 2 * 86400
+ARTICLE = 40  # terms: a shorter text may be a routine notice, so its copies must be closer in time
+NOTICE_SECONDS, ARTICLE_SECONDS = 2 * 86400, 7 * 86400
+ABOUT = 0.4  # the share of a title's terms that a text has if it is about that title
+_UNSAID = re.compile(r"(?!(?<=\d)[.,:/]\d|[-+−]\d|[%$€£])\W")  # signs and points are part of a figure
 _MULTIPLIERS = np.frombuffer(blake2b(b"storygraph").digest(), "<u4") | 1
 
 
@@ -37,7 +41,7 @@ def fingerprint(stories: Sequence[Story], lengths: np.ndarray, tokens: np.ndarra
         least = np.array([np.minimum.reduceat(runs * factor, bounds)[::2] for factor in _MULTIPLIERS])
         prints[~brief] = (least[:BANDS] * _MULTIPLIERS[0] + least[BANDS:]).T
     for row in np.flatnonzero(brief).tolist():
-        wording = re.sub(r"\W", "", untagged_title(stories[row]) + stories[row].text).casefold()
+        wording = _UNSAID.sub("", untagged_title(stories[row]) + stories[row].text).casefold()
         prints[row] = np.frombuffer(blake2b(wording.encode(), digest_size=4 * BANDS).digest(), "<u4")
     return prints
 
@@ -45,9 +49,11 @@ def fingerprint(stories: Sequence[Story], lengths: np.ndarray, tokens: np.ndarra
 def find_copies(corpus: Corpus, settled: np.ndarray) -> np.ndarray:
     """`Corpus.copy_of`, given its values for the first rows."""
     copy_of = np.append(settled, np.full(len(corpus) - len(settled), -1)).astype(np.int32)
+    report = cache(partial(_report, corpus))
     for row, earlier in _candidates(corpus.fingerprints, len(settled)):
-        if copy_of[row] < 0 and _is_copy(corpus, row, earlier):
-            copy_of[row] = earlier if copy_of[earlier] < 0 else copy_of[earlier]
+        original = earlier if copy_of[earlier] < 0 else copy_of[earlier]
+        if copy_of[row] < 0 and _is_copy(report(row), report(earlier), corpus.times[row] - corpus.times[original]):
+            copy_of[row] = original
     return copy_of
 
 
@@ -64,33 +70,56 @@ def _candidates(fingerprints: np.ndarray, start: int) -> list[list[int]]:
     return np.column_stack([row, earlier])[(fingerprints[row] == fingerprints[earlier]).sum(axis=1) > 1].tolist()
 
 
-def _is_copy(corpus: Corpus, row: int, earlier: int) -> bool:
-    (title, text), (earlier_title, earlier_text) = _terms(corpus, row), _terms(corpus, earlier)
-    length = min(len(text), len(earlier_text))
-    if length < ARTICLE and corpus.times[row] - corpus.times[earlier] > NOTICE_SECONDS:
+class _Report(NamedTuple):
+    title: set[int]
+    text: list[int]
+    particulars: set[int]  # its figures, and the terms that its text writes with a capital
+    fingerprint: bytes
+
+
+def _report(corpus: Corpus, row: int) -> _Report:
+    forms = corpus.tokens[corpus.starts[row] : corpus.starts[row + 1]]
+    terms, shapes = corpus.form_terms[forms], corpus.form_shapes[forms]
+    in_text = np.arange(len(forms)) > corpus.title_ends[row] - corpus.starts[row]
+    is_particular = (shapes == Shape.NUMBER) | (in_text & (shapes != Shape.LOWER_CASE))
+    title, text, particulars = (terms[part & (terms >= 0)].tolist() for part in (~in_text, in_text, is_particular))
+    return _Report(set(title), text, set(particulars), corpus.fingerprints[row].tobytes())
+
+
+def _is_copy(one: _Report, other: _Report, seconds: float) -> bool:
+    length = min(len(one.text), len(other.text))
+    if seconds > (NOTICE_SECONDS if length < ARTICLE else ARTICLE_SECONDS):
         return False
     if length < BRIEF:
-        return bool(title or text) and np.array_equal(corpus.fingerprints[row], corpus.fingerprints[earlier])
-    same_title = title == earlier_title or (
-        bool(title and earlier_title) and (title < earlier_title or earlier_title < title)
-    )
-    # A retitled article is about its new title. A cookie notice under two headlines is about neither.
-    retitled = length >= ARTICLE and _is_about(text, title) and _is_about(earlier_text, earlier_title)
-    if not (same_title or retitled):
+        return bool(one.title or one.text) and one.fingerprint == other.fingerprint
+    is_tagged = bool(one.title and other.title) and (one.title < other.title or other.title < one.title)
+    # A retitled article is about one of its titles at least. A cookie notice under two headlines is about neither.
+    if not (one.title == other.title or is_tagged or _is_about_its_title(one) or _is_about_its_title(other)):
         return False
-    runs, earlier_runs = (set(zip(terms, terms[1:], terms[2:])) for terms in (text, earlier_text))
-    return len(runs & earlier_runs) >= OVERLAP * len(runs | earlier_runs)
+    if one.text == other.text:
+        return not (_new_in_title(one, other) and _new_in_title(other, one))
+    runs, other_runs = (set(zip(text, text[1:], text[2:])) for text in (one.text, other.text))
+    return len(runs & other_runs) >= OVERLAP * len(runs | other_runs) and not _share_a_template(one, other)
 
 
-def _is_about(text: list[int], title: set[int]) -> bool:
-    return 5 * len(title.intersection(text)) >= 2 * len(title)
+def _is_about_its_title(report: _Report) -> bool:
+    return bool(report.title) and len(report.title.intersection(report.text)) >= ABOUT * len(report.title)
 
 
-def _terms(corpus: Corpus, row: int) -> tuple[set[int], list[int]]:
-    start, title_end = corpus.starts[row], corpus.title_ends[row]
-    terms = corpus.form_terms[corpus.tokens[start : corpus.starts[row + 1]]]
-    text = terms[title_end - start :]
-    return set(terms[: title_end - start].tolist()) - {-1}, text[text >= 0].tolist()
+def _share_a_template(one: _Report, other: _Report) -> bool:
+    """Whether each has a name or figure of its own in the same place: in the title, or after the same two terms."""
+    if _new_in_title(one, other) and _new_in_title(other, one):
+        return True
+    return not _blanks(one, other).isdisjoint(_blanks(other, one))
+
+
+def _new_in_title(one: _Report, other: _Report) -> bool:
+    return bool((one.title & one.particulars).difference(other.title, other.text))
+
+
+def _blanks(one: _Report, other: _Report) -> set[tuple[int, int]]:
+    own = one.particulars.difference(other.text)
+    return {(first, second) for first, second, term in zip(one.text, one.text[1:], one.text[2:]) if term in own}
 
 
 def _runs(keys: np.ndarray) -> np.ndarray:

@@ -5,10 +5,10 @@ quotations go without it. The stored text keeps it.
 """
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
+
+from storygraph.text.phrases import phrases
 
 LONGEST = 600  # characters. A longer line holds the article too, as in an export that has lost its line breaks.
 
@@ -54,7 +54,7 @@ def furniture(text: str) -> list[Span]:
 
 def _captions(text: str) -> Iterator[Span]:
     """A closer or a credit takes what stands before it, back to the start of the line or the last one like it."""
-    for phrase in [phrase for phrase in _phrases("closers") + _phrases("agencies") if phrase in text]:
+    for phrase in filter(text.__contains__, _closing_phrases()):
         end = 0
         while (at := text.find(phrase, end)) >= 0:
             start, end = max(end, text.rfind("\n", end, at) + 1), at + len(phrase)
@@ -80,10 +80,9 @@ def _whole_lines() -> re.Pattern[str]:
 
 
 @cache
+def _closing_phrases() -> tuple[str, ...]:
+    return _phrases("closers") + _phrases("agencies")
+
+
 def _phrases(kind: str) -> tuple[str, ...]:
-    return tuple(phrase for language in _languages() for phrase in language.get(kind, ()))
-
-
-@cache
-def _languages() -> list[dict[str, list[str]]]:
-    return list(tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")).values())
+    return phrases("furniture", kind)

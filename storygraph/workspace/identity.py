@@ -1,127 +1,134 @@
-"""Which rows are the same story, and which id each story gets."""
+"""Which story each row belongs to, and which id a new story gets."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 from itertools import count
+from typing import Any
 from zlib import crc32
 
+from storygraph.errors import UsageError
 from storygraph.model.story import Story
-from storygraph.reading.addresses import address_key, spellings, without_tracking
+from storygraph.reading.addresses import address_key, without_tracking
+from storygraph.reading.values import GUID_SCOPE
+from storygraph.store.layout.versions import HISTORY
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.versions import dates_agree, merged, oldest_first, related, same_story
-
-_CROWD = 3  # this many unrelated stories at one address show that it is a login or section page
-
-
-@dataclass(frozen=True)
-class Settled:
-    added: list[Story]
-    revised: list[Story]
-    known: int  # rows that were already there, in the store or earlier in the batch
-    disputed: int  # rows whose date contradicts the one that their story keeps
+from storygraph.workspace.claims import Register, address_claim, address_of, content_of, holders, ladders
+from storygraph.workspace.evidence import dates_agree, resemblance, same_at_one_address, same_under_one_id
+from storygraph.workspace.history import History, digest, plain_id, updated_at
 
 
-def settle(batch: Sequence[Story], snapshot: Snapshot) -> Settled:
-    """Match a batch against itself and the store. The caller writes `added` and `revised`."""
-    rows = _claims(batch)
-    stored = snapshot.stories_by_id([name for row in rows for name in (row.id, row.spare_id)])
-    urls = [url for key in {row.key for row in rows if row.key} for url in spellings(key)]
-    at_address = snapshot.stories_at(urls)
-    stored.update((story.id, story) for story in at_address)
-    id_at = {address_key(story.url): story.id for story in at_address}
+@dataclass
+class Tally:
+    """What became of the rows that joined a story."""
 
-    held, disputed = dict(stored), 0
-    for row in _contested_in_order(rows):
-        name = id_at.get(row.key) if row.key else None
-        if name is None:
-            name = _place(row, held, stored, snapshot) if row.id in held or row.spare_id in held else row.id
-        if name in held:
-            held[name] = merged(held[name], row.story)
-            disputed += name in stored and not dates_agree(held[name], row.story)
-        else:
-            held[name] = row.story if row.story.id == name else replace(row.story, id=name)
-        if row.key and held[name].url:
-            id_at[row.key] = name
+    kept: int = 0  # brought a wording that did not prevail
+    disputed: int = 0  # have a date that contradicts the one that their story keeps
 
-    added = [story for name, story in held.items() if name not in stored]
-    revised = [held[name] for name, story in stored.items() if held[name] != story]
-    return Settled(added, revised, len(batch) - len(added) - len(revised), disputed)
+
+class Settlement:
+    """Rows that share a claim with each other or with the store, taken in the order given."""
+
+    def __init__(self, snapshot: Snapshot, rows: Sequence[Story], tally: Tally, language: str | None) -> None:
+        """A stored story keeps its language, unless the user names one."""
+        self._snapshot, self._tally, self._language = snapshot, tally, language
+        self._register = Register(snapshot, rows)
+        numbers = snapshot.numbers_of(self._register.ids)
+        self._stored = {story.id: story for story in snapshot.stories(numbers)}
+        records = zip(self._stored.values(), snapshot[HISTORY].get(numbers))
+        self._histories = {story.id: History.of(story, record) for story, record in records}
+        self._grown: set[str] = set()
+        names = [name for row in rows for name in (row.id, _spare_id(row))]
+        self._is_taken = dict(zip(names, (snapshot.numbers_of(names) >= 0).tolist()))
+        for row in rows:
+            self._settle(row)
+
+    @property
+    def added(self) -> list[Story]:
+        return [history.story for story_id, history in self._histories.items() if story_id not in self._stored]
+
+    @property
+    def revised(self) -> list[Story]:
+        stories = (self._histories[story_id].story for story_id in sorted(self._stored))
+        return [story for story in stories if story != self._stored[story.id]]
+
+    def save(self) -> None:
+        """Once `added` and `revised` are stored."""
+        grown = sorted(self._grown)
+        records = (self._histories[story_id].as_record() for story_id in grown)
+        self._snapshot[HISTORY].put(dict(zip(self._snapshot.numbers_of(grown).tolist(), records)))
+        self._register.save()
+
+    def _settle(self, row: Story) -> None:
+        by_id, *by_address = map(self._register.under, ladders(row))
+        at_address, own_digest = set().union(*by_address), digest(row)
+        candidates = [self._histories[story_id] for story_id in sorted(by_id | at_address)]
+        history = next((known for known in candidates if own_digest in known.rows), None)
+        if history is None:
+            fitting = [h for h in candidates if _is_version(row, h, h.story.id in by_id, h.story.id in at_address)]
+            if len(fitting) > 1:
+                fitting.sort(key=lambda h: -max(resemblance(version, row) for version in h.as_stories()))
+            history = self._join(row, fitting[0]) if fitting else self._start(row)
+            self._register.file(row, history.story.id)
+        if self._language not in (None, history.story.language):
+            history.story = replace(history.story, language=self._language)
+
+    def _join(self, row: Story, history: History) -> History:
+        wordings = len(history.wordings)
+        history.take_in(row)
+        self._grown.add(history.story.id)
+        self._tally.kept += len(history.wordings) > wordings and history.prevailing() is not history.wordings[-1]
+        self._tally.disputed += history.story.id in self._stored and not dates_agree(history.story, row)
+        return history
+
+    def _start(self, row: Story) -> History:
+        story_id = next(name for name in _names(row) if name not in self._histories and not self._is_stored(name))
+        self._histories[story_id] = History.of(replace(row, id=story_id))
+        return self._histories[story_id]
+
+    def _is_stored(self, name: str) -> bool:
+        return self._is_taken[name] if name in self._is_taken else self._snapshot.numbers_of([name])[0] >= 0
+
+
+def oldest_first(row: Story) -> tuple[Any, ...]:
+    """A total order on rows, so that their order within a file decides nothing. `ingest` still numbers the file."""
+    moments = (moment.timestamp() if moment else float("-inf") for moment in (row.published, updated_at(row)))
+    return row.ingest, *moments, len(row.text), digest(row), row.id
 
 
 def stories_named(names: Sequence[str], snapshot: Snapshot) -> dict[str, Story]:
-    """The story that each name stands for, as its id or as any spelling of its URL."""
-    keys = {name: key for name in names if (key := address_key(without_tracking(name)))}
-    at_address = snapshot.stories_at([url for key in keys.values() for url in spellings(key)])
-    by_key = {address_key(story.url): story for story in reversed(at_address)}
-    return {name: by_key[key] for name, key in keys.items() if key in by_key} | snapshot.stories_by_id(names)
+    """The story that each name stands for, as its id or as any spelling of a URL that it has had."""
+    found = snapshot.stories_by_id(names)
+    claims = {name: address_claim(key) for name in names if (key := address_key(without_tracking(name)))}
+    at_address = holders(snapshot, claims.values())
+    for name in sorted(claims.keys() - found.keys()):
+        stories = snapshot.stories([number for number in at_address[claims[name]] if number >= 0])
+        if len(stories) > 1:
+            ids = ", ".join(sorted(story.id for story in stories))
+            raise UsageError(f"Several stories have the address {name}, among them {ids}. Name one by its id.")
+        if stories:
+            found[name] = stories[0]
+    return found
 
 
-@dataclass(slots=True)
-class _Claim:
-    story: Story
-    key: str | None  # its address, if that identifies it
-    id: str
-    spare_id: str  # for when another story holds `id`
+def _is_version(row: Story, history: History, shares_id: bool, shares_address: bool) -> bool:
+    story = history.story
+    if history.has_superseded(row):
+        return True
+    if row.meta.get(GUID_SCOPE) and row.meta[GUID_SCOPE] == story.meta.get(GUID_SCOPE):
+        if not shares_id:  # the feed says that they are two, unless it has merely renumbered its items
+            return any(same_under_one_id(version, row) for version in history.as_stories())
+        # A guid that is the item's link may be a daily column's, and is then no more than an address.
+        if address_key(plain_id(row.id)) != address_of(row) or not address_of(row) or dates_agree(story, row):
+            return True
+    same = same_at_one_address if shares_address else same_under_one_id
+    return any(same(version, row) for version in history.as_stories())
 
 
-def _claims(batch: Sequence[Story]) -> list[_Claim]:
-    stories = [_untracked(story) if story.url else story for story in batch]
-    keys = [address_key(story.url) if story.url else None for story in stories]
-    crowded = _crowded(stories, keys)
-    claims = []
-    for story, key in zip(stories, keys):
-        when = story.published and int(story.published.timestamp())
-        content = f"{story.title}\0{story.text}\0{when}\0{story.source}".encode()
-        name = story.id or blake2b(key.encode() if key else content, digest_size=6).hexdigest()
-        if key in crowded:  # out of `url`, so that no later row at this address is taken for a revision
-            story, key = replace(story, url=None, meta={"url": story.url, **story.meta}), None
-        claims.append(_Claim(story, key, name, f"{name}~{crc32(content):08x}"))
-    return claims
+def _spare_id(row: Story) -> str:
+    return f"{plain_id(row.id)}~{crc32(content_of(row).encode()):08x}"
 
 
-def _untracked(story: Story) -> Story:
-    url = without_tracking(story.url or "")
-    return story if url == story.url else replace(story, url=url)
-
-
-def _crowded(stories: list[Story], keys: list[str | None]) -> set[str]:
-    shared = {key for key, rows in Counter(keys).items() if key and rows >= _CROWD}
-    unrelated: dict[str, list[Story]] = defaultdict(list)
-    sharing = [(story, key) for story, key in zip(stories, keys) if key and key in shared and story.title]
-    for story, key in sorted(sharing, key=lambda pair: oldest_first(pair[0])):
-        if len(unrelated[key]) < _CROWD and not any(related(story, other) for other in unrelated[key]):
-            unrelated[key].append(story)
-    return {key for key, found in unrelated.items() if len(found) == _CROWD}
-
-
-def _contested_in_order(rows: list[_Claim]) -> list[_Claim]:
-    """Rows that compete for an id or an address are sorted, so that their order in the file decides nothing."""
-    ids, keys = Counter([row.id for row in rows]), Counter([row.key for row in rows if row.key])
-    if len(ids) == len(rows) and len(keys) == keys.total():
-        return rows
-    alone: list[_Claim] = []
-    contested: list[_Claim] = []
-    for row in rows:
-        (contested if ids[row.id] > 1 or keys[row.key or ""] > 1 else alone).append(row)
-    return alone + sorted(contested, key=lambda row: oldest_first(row.story))
-
-
-def _place(row: _Claim, held: dict[str, Story], stored: dict[str, Story], snapshot: Snapshot) -> str:
-    """The id under which this story is already held, or else the first that is free."""
-    if row.spare_id in held and same_story(held[row.spare_id], row.story):
-        return row.spare_id
-    for name in _names(row):
-        if name not in held and name not in (row.id, row.spare_id):
-            stored.update(found := snapshot.stories_by_id([name]))
-            held.update(found)
-        if name not in held or same_story(held[name], row.story):
-            return name
-    raise AssertionError("the names never run out")
-
-
-def _names(row: _Claim) -> Iterator[str]:
+def _names(row: Story) -> Iterator[str]:
     yield row.id
-    yield row.spare_id
-    yield from (f"{row.spare_id}-{number}" for number in count(2))
+    yield _spare_id(row)
+    yield from (f"{_spare_id(row)}-{number}" for number in count(2))

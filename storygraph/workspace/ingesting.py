@@ -17,14 +17,17 @@ from storygraph.model.story import Story
 from storygraph.reading import ReadOptions, Skipped, read, read_records
 from storygraph.store.chains import delete_chains, saved_chains
 from storygraph.store.layout.stories import COPY_OF, INGEST
+from storygraph.store.layout.versions import HISTORY
+from storygraph.store.snapshot import Snapshot
 from storygraph.text import languages
 from storygraph.text.recognising import recognise
-from storygraph.workspace.identity import settle, stories_named
+from storygraph.workspace.arrivals import Arrivals, batches
+from storygraph.workspace.claims import file_unshared
+from storygraph.workspace.identity import Settlement, Tally, stories_named
 from storygraph.workspace.indexing.stories import drop_stories, put_stories
 from storygraph.workspace.session import Session, log
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
-BATCH_STORIES, BATCH_CHARACTERS = 8000, 12_000_000
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Ingested:
     added: int = 0
     revised: int = 0
     known: int = 0  # already there
+    versions: int = 0  # rows whose wording is kept as a version that does not prevail
     copies: int = 0  # of those added
     skipped: list[Skipped] = field(default_factory=list)
 
@@ -72,41 +76,59 @@ def add_stories(
 ) -> None:
     """Store stories in one write and count them in `result`. If that has a number, they join that ingest."""
     chosen = language and languages.language(language).name
-    batches = _batches(stories)
-    batch = next(batches, [])  # before the store is locked, or a file made for it
-    with session.writing() as snapshot:
-        header = snapshot.header
-        number = result.number or max((ingest.number for ingest in header.ingests), default=0) + 1
-        added, disputed = [np.empty(0, np.int32)], 0
-        while batch:
-            usual = snapshot.header.language if snapshot.header.totals.stories else None
-            for story, name in zip(batch, [chosen] * len(batch) if chosen else recognise(batch, usual)):
-                story.ingest, story.language = number, name
-            settled = settle(batch, snapshot)
-            if changed := [*settled.added, *settled.revised]:
-                added.append(put_stories(snapshot, changed)[: len(settled.added)])
-            result.added += len(settled.added)
-            result.revised += len(settled.revised)
-            result.known += settled.known
-            disputed += settled.disputed
-            progress("Reading stories", result.added + result.revised + result.known, None)
-            batch = next(batches, [])
-        if disputed:
-            log.warning(
-                f"Rows that give a stored story another date: {disputed:,}. The more precise date was kept, or "
-                "else the earlier. To correct a date, `storygraph remove` the story and ingest it again."
-            )
-        if len(numbers := np.concatenate(added)):
-            result.number = number
-            result.copies += int(np.count_nonzero(snapshot[COPY_OF][numbers] >= 0))
-            before = sum(ingest.added for ingest in header.ingests if ingest.number == number)
-            record = Ingest(number, names, datetime.now(UTC).isoformat(timespec="seconds"), before + len(numbers))
-            others = [ingest for ingest in header.ingests if ingest.number != number]
-            snapshot.header = replace(snapshot.header, ingests=[*others, record])
+    with Arrivals() as arrivals:
+        for batch in batches(stories):  # before the store is locked, or a file made for it
+            arrivals.add(batch)
+            progress("Reading stories", len(arrivals), None)
+        with session.writing() as snapshot:
+            number = result.number or max((ingest.number for ingest in snapshot.header.ingests), default=0) + 1
+            first, tally, revised = snapshot.size("story"), Tally(), set[int]()
+            unshared, contested = arrivals.divided(snapshot)
+            for batch in batches(unshared):
+                _stamp(snapshot, batch, number, chosen)
+                file_unshared(snapshot, put_stories(snapshot, batch), batch)
+                progress("Storing stories", snapshot.size("story") - first, len(arrivals))
+            for batch in batches(contested):
+                _stamp(snapshot, batch, number, chosen)
+                settlement = Settlement(snapshot, batch, tally, chosen)
+                if changed := settlement.added + settlement.revised:
+                    revised.update(put_stories(snapshot, changed).tolist())
+                settlement.save()
+            added = np.arange(first, snapshot.size("story"))
+            if len(added):
+                _record(snapshot, number, names, len(added))
+            copies = int(np.count_nonzero(snapshot[COPY_OF][added] >= 0))
+    result.number = number if len(added) else result.number
+    result.added += len(added)
+    revised.difference_update(added.tolist())
+    result.revised += len(revised)
+    result.known += len(arrivals) - len(added) - len(revised)
+    result.versions += tally.kept
+    result.copies += copies
+    if tally.disputed:
+        log.warning(
+            f"Rows that give a stored story another date: {tally.disputed:,}. The more precise date was kept, or "
+            "else the earlier. To correct a date, `storygraph remove` the story and ingest it again."
+        )
+
+
+def _stamp(snapshot: Snapshot, rows: list[Story], ingest: int, language: str | None) -> None:
+    usual = snapshot.header.language if snapshot.header.totals.stories else None
+    for row, name in zip(rows, [language] * len(rows) if language else recognise(rows, usual)):
+        row.ingest, row.language = ingest, name
+
+
+def _record(snapshot: Snapshot, number: int, names: list[str], added: int) -> None:
+    before = sum(ingest.added for ingest in snapshot.header.ingests if ingest.number == number)
+    # Whole paths, so that `export` knows these files from any folder.
+    sources = [os.path.abspath(name) if os.path.exists(name) else name for name in names]  # noqa: PTH100, PTH110
+    record = Ingest(number, sources, datetime.now(UTC).isoformat(timespec="seconds"), before + added)
+    others = [ingest for ingest in snapshot.header.ingests if ingest.number != number]
+    snapshot.header = replace(snapshot.header, ingests=[*others, record])
 
 
 def remove(session: Session, *names: str, ingest: int | None = None) -> int:
-    """Take out stories by id or URL, or all that one ingest added, and chains through them. Returns how many."""
+    """Take out stories by id or URL, or all that one ingest added, with their versions and chains. Returns how many."""
     if not names and ingest is None:
         raise UsageError("Name the stories to remove, or an ingest. `storygraph status` lists the ingests.")
     with session.reading() as snapshot:
@@ -125,6 +147,7 @@ def remove(session: Session, *names: str, ingest: int | None = None) -> int:
             numbers = np.union1d(numbers, added)
         ids, gone = set(snapshot.ids(numbers)), Counter(snapshot[INGEST][numbers].tolist())
         delete_chains(snapshot, [c["id"] for c in saved_chains(snapshot) if any(s["id"] in ids for s in c["stories"])])
+        snapshot[HISTORY].erase(numbers)
         drop_stories(snapshot, numbers)
         ingests = [replace(record, added=record.added - gone[record.number]) for record in snapshot.header.ingests]
         snapshot.header = replace(snapshot.header, ingests=ingests)
@@ -160,18 +183,6 @@ def source_names(sources: Iterable[Source]) -> list[str]:
     """Feed addresses lose their query and credentials, which often hold a key."""
     names = [os.fspath(source) if isinstance(source, str | os.PathLike) else "records" for source in sources]
     return [re.sub(r"(?<=://)[^/]*@|\?.*", "", name) if "://" in name else name for name in names]
-
-
-def _batches(stories: Iterator[Story]) -> Iterator[list[Story]]:
-    batch, characters = [], 0
-    for story in stories:
-        batch.append(story)
-        characters += len(story.text)
-        if len(batch) == BATCH_STORIES or characters > BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 def in_language(header: Header, language: str | None) -> Header:

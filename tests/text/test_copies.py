@@ -1,9 +1,10 @@
 import random
 from collections import Counter
+from contextlib import ExitStack
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from news import corpus_of, invented_words, story
 
 from storygraph.model.analysis import NAME, PLACE
 from storygraph.text.counting import count_terms
@@ -29,10 +30,38 @@ HEADLINES = [
 ]
 
 
+def story(story_id, title="", text="", day=0, **others):
+    return {"id": story_id, "title": title, "text": text, "date": date(2024, 1, 1) + timedelta(days=day), **others}
+
+
+def invented_words(rng, count):
+    return ["".join(rng.choices("bdfgkmptvz", k=3) + rng.choices("aou", k=2)) + "x" for _ in range(count)]
+
+
+@pytest.fixture
+def corpus_of(graph):
+    with ExitStack() as reads:
+
+        def load(rows):
+            graph.ingest(rows, language="english")
+            snapshot = reads.enter_context(graph.reading())
+            return snapshot.window(snapshot.all_stories(), tokens=True).corpus
+
+        yield load
+
+
 @pytest.mark.parametrize(
     ("first", "second", "is_copy"),
     [
-        (("Bridge shut", ARTICLE), ("Bridge shut - Pier Post", ARTICLE + " Reporting by staff.", 30), True),
+        (("Bridge shut", ARTICLE), ("Bridge shut - Pier Post", ARTICLE + " Reporting by staff.", 5), True),
+        (("Bridge shut", ARTICLE), ("Bridge shut", ARTICLE, 30), False),
+        (("Bridge shut", ARTICLE), ("A town cut in two", ARTICLE), True),
+        (("Bridge shut", ARTICLE), ("Bridge shut", ARTICLE.replace("Orrin", "Tolby")), False),
+        (("Bridge shut", ARTICLE.replace("nine", "9")), ("Bridge shut", ARTICLE.replace("nine", "14")), False),
+        (("Orrin Ltd sued", f"Orrin {ARTICLE[40:]}"), ("Tolby Ltd sued", f"Tolby {ARTICLE[40:]}"), False),
+        (("Bridge shut", f"LAKESIDE (Wire) - {ARTICLE}"), ("Bridge shut", f"By Ida Voss. {ARTICLE}"), True),
+        (("Crown ends at -2.5%", ""), ("Crown ends at 2.5%", ""), False),
+        (("Crown ends at 2.5", ""), ("Crown ends at 25", ""), False),
         (("Bridge shut", ARTICLE), ("Ferries carry commuters as Orrin bridge cracks", ARTICLE), True),
         (("Bridge shut", ARTICLE), ("Bridge shut", ARTICLE[:200] + " " + COOKIES), False),
         ((HEADLINES[1], COOKIES), (HEADLINES[2], COOKIES), False),
@@ -42,12 +71,12 @@ HEADLINES = [
         (("", ""), ("", ""), False),
     ],
 )
-def test_what_counts_as_a_copy(first, second, is_copy):
+def test_what_counts_as_a_copy(corpus_of, first, second, is_copy):
     assert corpus_of([story("a", *first), story("b", *second)]).copy_of.tolist() == [-1, 0 if is_copy else -1]
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_copies_are_those_that_brute_force_finds(seed):
+def test_copies_are_those_that_brute_force_finds(corpus_of, seed):
     rng = random.Random(seed)
     originals = [invented_words(rng, 120) for _ in range(15)]
     texts = [rng.choice(originals)[: rng.choice([60, 114, 120])] for _ in range(60)]
@@ -71,17 +100,30 @@ def test_a_cookie_notice_joins_nothing(graph, sample, online, scheme):
     assert not any(s.copy_of for s in found)
 
 
-def test_a_sentence_quoted_in_two_reports_of_one_event_is_kept():
+def test_a_sentence_quoted_in_two_reports_of_one_event_is_kept(corpus_of):
     quote = "Nobody could have stopped water rising that quickly, the mayor recalled."
     corpus = corpus_of(
         [story("a", "Flood shuts Orrin bridge", quote + " Piers cracked."), story("b", "Orrin bridge closed", quote)]
     )
     counts, _ = count_terms(corpus, np.arange(2), causal=False)
-    assert counts.toarray()[:, corpus.words.index("mayor")].tolist() == [1, 1]
+    assert counts.toarray()[:, list(corpus.words).index("mayor")].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(("outlets", "count"), [("ab", 1), ("aa", 0)])
+def test_a_passage_that_two_outlets_share_is_not_boilerplate_but_one_outlets_footer_is(corpus_of, outlets, count):
+    pairs = zip(HEADLINES[1:], outlets)
+    corpus = corpus_of([story(title, title, f"{title} now. {ARTICLE[:90]}", source=outlet) for title, outlet in pairs])
+    counts, _ = count_terms(corpus, np.arange(2), causal=False)
+    assert counts.toarray()[:, list(corpus.words).index("engineers")].tolist() == [count, count]
+
+
+def test_a_notice_that_recurs_daily_is_no_copy_of_one_from_weeks_before(corpus_of):
+    copy_of = corpus_of([story(f"{day:02}", "Bank sets rate", day=day) for day in range(9)]).copy_of
+    assert copy_of.tolist() == [-1, 0, 0, -1, 3, 3, -1, 6, 6]
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_counts_match_a_counter(seed):
+def test_counts_match_a_counter(corpus_of, seed):
     rng = random.Random(seed)
     words = invented_words(rng, 30)
     texts = [rng.choices(words, k=rng.randint(0, 40)) for _ in range(10)]
@@ -91,7 +133,7 @@ def test_counts_match_a_counter(seed):
         assert {word: count for word, count in zip(corpus.words, row) if count} == Counter(text)
 
 
-def test_emphasis_knows_titles_and_names():
+def test_emphasis_knows_titles_and_names(corpus_of):
     corpus = corpus_of([story("a", "Bridge Shut", "Orrin bridge closed. Ferries run, and more ferries reach Orrin.")])
     emphasis = dict(zip(corpus.words, count_terms(corpus, np.arange(1), causal=False)[1].data))
     assert [word for word, value in emphasis.items() if value & NAME] == ["Orrin"]
