@@ -47,7 +47,8 @@ def build_app(wanted: str = "") -> typer.Typer:
     commands = [(panel, *path.split(".")) for panel, paths in COMMANDS.items() for path in paths]
     commands = [command for command in commands if find_spec(f".{command[1]}", __package__)]
     for panel, module, name in [command for command in commands if command[2] == wanted] or commands:
-        app.command(rich_help_panel=panel)(getattr(import_module(f".{module}", __package__), name))
+        function = getattr(import_module(f".{module}", __package__), name)
+        app.command(rich_help_panel=panel, cls=getattr(function, "parsed_by", None))(function)
     return app
 
 

@@ -5,15 +5,15 @@ has a value for each story. A number that was never given a value, or is negativ
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, compress, count, pairwise
-from operator import ne
+from itertools import compress, count, pairwise
+from operator import ne, sub
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
 from numpy.typing import DTypeLike
 
-from storygraph.model.arrays import offsets, run_starts
+from storygraph.model.arrays import offsets, pieces, run_starts
 
 if TYPE_CHECKING:
     from storygraph.store.snapshot import Snapshot
@@ -130,6 +130,21 @@ class Column(Paged):
         return page.tobytes()
 
 
+class Rows:
+    """One page of rows of bytes. It is cut up only where it is read, since a question often wants one row of it."""
+
+    __slots__ = "content", "ends"
+
+    def __init__(self, lengths: np.ndarray, content: bytes) -> None:
+        self.ends, self.content = [0, *lengths.cumsum().tolist()], content
+
+    def cut(self, first: int, count: int) -> list[bytes]:
+        content, ends = self.content, self.ends
+        if count == 1:
+            return [content[ends[first] : ends[first + 1]]]
+        return [content[start:end] for start, end in pairwise(ends[first : first + count + 1])]
+
+
 class Blobs(Paged):
     """Any bytes for each number. A page is each row's length, as a uint32, and then the rows."""
 
@@ -142,46 +157,48 @@ class Blobs(Paged):
 
     def _read(self, numbers: Numbers) -> list[bytes]:
         found = [b""] * len(numbers)
-        for _, page, row, at, length in self._runs(numbers):
-            found[at : at + length] = page[row : row + length]
+        for _, page, runs in self._by_page(numbers):
+            for row, at, length in runs:
+                found[at : at + length] = page.cut(row, length)
         return found
 
     def _write(self, numbers: Numbers, contents: list[bytes]) -> None:
-        changed = []
-        for place, page, row, at, length in self._runs(numbers):
-            old, new = page[row : row + length], contents[at : at + length]
-            if old != new:
-                page[row : row + length] = new
-                self._save(place, page, sum(map(len, new)) - sum(map(len, old)))
-                changed += compress(count(place * self.rows + row), map(ne, old, new))
+        changed: list[int] = []
+        for place, page, runs in self._by_page(numbers):
+            old = page.cut(0, self.rows)
+            new = old.copy()
+            for row, at, length in runs:
+                new[row : row + length] = contents[at : at + length]
+            if new != old:
+                rewritten = Rows(np.fromiter(map(len, new), np.int64, self.rows), b"".join(new))
+                self._save(place, rewritten, len(rewritten.content) - len(page.content))
+                changed += compress(count(place * self.rows), map(ne, old, new))
         self.snapshot.touch(self, changed)
 
-    def _runs(self, numbers: Numbers) -> Iterator[tuple[int, list[bytes], int, int, int]]:
-        """Runs of consecutive numbers within a page, by page.
+    def _by_page(self, numbers: Numbers) -> Iterator[tuple[int, Rows, list[list[int]]]]:
+        """Each page's place, its rows, and the runs of consecutive numbers in it.
 
-        Each is the page's place, its rows, where the run starts in the page and in `numbers`, and its length.
+        A run is where it starts in the page, where it starts in `numbers`, and its length.
         """
         numbers = np.asarray(numbers, np.int64)
         places, rows = np.divmod(numbers, self.rows)
         starts = np.flatnonzero((np.diff(numbers, prepend=numbers[:1]) != 1) | (rows == 0))
-        runs = np.column_stack([places[starts], rows[starts], starts, np.diff(starts, append=len(numbers))])
-        runs = runs[np.argsort(runs[:, 0], kind="stable")]
-        cuts = run_starts(runs[:, 0])[PAGES_AT_ONCE::PAGES_AT_ONCE]
-        for some in map(np.ndarray.tolist, np.split(runs, cuts)):
-            wanted = list(dict.fromkeys([run[0] for run in some]))
-            pages = dict(zip(wanted, self._load(wanted)))
-            for place, row, at, length in some:
-                yield place, pages[place], row, at, length
+        order = np.argsort(places[starts], kind="stable")
+        runs = np.column_stack([rows[starts], starts, np.diff(starts, append=len(numbers))])[order].tolist()
+        firsts = run_starts(places := places[starts[order]])
+        bounds = pairwise([*firsts.tolist(), len(runs)])
+        for some in pieces(places[firsts].tolist(), PAGES_AT_ONCE):
+            for place, page, (start, end) in zip(some, self._load(some), bounds):
+                yield place, page, runs[start:end]
 
-    def _blank(self) -> list[bytes]:
-        return [b""] * self.rows
+    def _blank(self) -> Rows:
+        return Rows(np.zeros(self.rows, np.int64), b"")
 
-    def _decode(self, content: memoryview) -> list[bytes]:
-        ends = accumulate(np.frombuffer(content, "<u4", self.rows).tolist(), initial=4 * self.rows)
-        return [content[start:end].tobytes() for start, end in pairwise(ends)]
+    def _decode(self, content: memoryview) -> Rows:
+        return Rows(np.frombuffer(content, "<u4", self.rows), content[4 * self.rows :].tobytes())
 
-    def _encode(self, page: list[bytes]) -> bytes:
-        return b"".join([np.fromiter(map(len, page), "<u4", self.rows).tobytes(), *page])
+    def _encode(self, page: Rows) -> bytes:
+        return np.fromiter(map(sub, page.ends[1:], page.ends), "<u4", self.rows).tobytes() + page.content
 
 
 class Lists(Blobs):
