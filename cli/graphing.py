@@ -45,7 +45,7 @@ def copy(
 
 def browse(
     name: Annotated[
-        str | None, typer.Argument(metavar="[EVENT|CHAIN]", help="Or a concept, a topic or a story.")
+        str | None, typer.Argument(metavar="[STORYLINE|EVENT|CHAIN]", help="Or a concept, a topic or a story.")
     ] = None,
     query: Annotated[str | None, typer.Option(metavar="NAME", help="Another query from --list, or `style`.")] = None,
     list_queries: Annotated[bool, typer.Option("--list", help="List the queries.")] = False,
@@ -60,7 +60,7 @@ def browse(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Open the Neo4j Browser on an event, a chain or the latest events, and print the query.
+    """Open the Neo4j Browser on a storyline, an event, a chain or the latest events, and print the query.
 
     Examples:
 

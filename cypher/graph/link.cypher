@@ -3,4 +3,4 @@ CALL () { UNWIND $sources AS key OPTIONAL MATCH (node:_Storygraph {_key: key}) R
 CALL () { UNWIND $targets AS key OPTIONAL MATCH (node:_Storygraph {_key: key}) RETURN collect([node]) AS targets }
 UNWIND range(0, size($from) - 1) AS i
 WITH i, sources[$from[i]][0] AS source, targets[$to[i]][0] AS target WHERE source IS NOT NULL AND target IS NOT NULL
-CREATE (source)-[:TYPE {_storygraph: true PROPERTIES}]->(target)
+CREATE (source){{near}}[:{{type}} {_storygraph: true{{properties}}}]{{far}}(target)

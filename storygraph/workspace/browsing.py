@@ -7,12 +7,14 @@ from storygraph.errors import NotFound, StoreError, UsageError
 from storygraph.store.chains import saved_chain
 from storygraph.store.described import shown_words
 from storygraph.store.graph.nodes import LABELS
+from storygraph.store.names import name_texts
 from storygraph.store.neo4j import browser as neo4j_browser
 from storygraph.store.snapshot import Snapshot
+from storygraph.workspace.names import known_name
 from storygraph.workspace.naming import locate
 from storygraph.workspace.searching import query_terms
 
-IDS = {"event": r"E\d+", "chain": r"K[0-9a-f]{10}", "concept": r"C[0-9a-f]{14}", "topic": r"T\d+"}
+IDS = {"storyline": r"S\d+", "event": r"E\d+", "chain": r"K[0-9a-f]{10}", "concept": r"C[0-9a-f]{14}", "topic": r"T\d+"}
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class BrowserView:
 def browse(
     snapshot: Snapshot, name: str | None = None, *, query: str | None = None, browser: str | None = None
 ) -> BrowserView:
-    """The view of an event, a chain, a concept, a topic or a story; the latest events by default.
+    """The view of a storyline, an event, a chain, a concept, a topic or a story; the latest events by default.
 
     `query` picks another of the shipped queries, or "style" for the command that sets colours and captions.
     """
@@ -62,6 +64,8 @@ def _checked(snapshot: Snapshot, kind: str, name: str) -> str:
         return saved_chain(snapshot, name)["id"]
     if kind == "word":
         return _as_shown(snapshot, name)
+    if kind == "name":
+        return name_texts(snapshot, [known_name(snapshot, name)])[0]
     (label,) = (label for label in LABELS if label.name.lower() == kind)
     if name.capitalize() not in label.ids(snapshot, label.present(snapshot)):
         raise NotFound(f"There is no {kind} {name}. List them with `storygraph {kind}s`.")

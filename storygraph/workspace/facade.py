@@ -16,10 +16,13 @@ from storygraph.workspace import (
     graphing,
     ingesting,
     looking,
+    names,
     searching,
     status,
+    storylines,
     watching,
 )
+from storygraph.workspace.arguments import adapted
 from storygraph.workspace.session import Session
 
 Arguments = ParamSpec("Arguments")
@@ -31,7 +34,8 @@ def job(
 ) -> Callable[Concatenate["Workspace", Arguments], Result]:
     @wraps(function)
     def method(self: "Workspace", /, *values: Arguments.args, **options: Arguments.kwargs) -> Result:
-        return function(self.session, *values, **options)
+        plain_values, plain_options = adapted(function, (self.session, *values), options)
+        return function(*plain_values, **plain_options)
 
     return method
 
@@ -78,6 +82,12 @@ class Workspace:
     events = question(looking.events)
     event = question(looking.event)
     topics = question(looking.topics)
+    name = question(names.name)
+    names = question(names.names)
+
+    storyline = question(storylines.storyline)
+    outlets = question(storylines.outlets)
+    storylines = question(storylines.storylines)
 
     connect = job(connecting.connect)
     score = question(connecting.score)

@@ -13,7 +13,13 @@ def test_every_shipped_query_finds_something(analysed, chain, remote, cypher):
     event = max(analysed.events(), key=lambda event: event.size)
     ((topic,),) = cypher("MATCH (:Story {id: 's004'})-[:ABOUT]->(topic) RETURN topic.id LIMIT 1")
     names = {"event": event.id, "chain": chain.id, "concept": analysed.concepts()[0].id, "topic": topic}
-    names |= {"story": "s004", "word": "OYSTERS", None: None}
+    names |= {
+        "story": "s004",
+        "word": "OYSTERS",
+        "name": "Voltmarra",
+        "storyline": analysed.storylines()[0].id,
+        None: None,
+    }
     found = {}
     for query in neo4j_browser.catalogue():
         found[query] = cypher(remote.browse(names[neo4j_browser.parameter(query)], query=query).query)
@@ -23,9 +29,9 @@ def test_every_shipped_query_finds_something(analysed, chain, remote, cypher):
     assert [row["headline"] for row in found["chain-steps"]] == [step.title for step in chain.stories]
     linking = [row["link"].nodes[1]["text"].lower() for row in found["chain"]]
     assert sorted(linking) == sorted(word.lower() for link in chain.links for word in link.words[:2])
-    for kind in ("event", "chain", "concept", "topic", "story"):
+    for kind in ("storyline", "event", "chain", "concept", "topic", "story"):
         assert remote.browse(names[kind].lower()).query == neo4j_browser.filled(kind, names[kind])
-    for unknown in ("E9999", "T0", "K0123456789", "C0123456789abcd"):
+    for unknown in ("S999", "E9999", "T0", "K0123456789", "C0123456789abcd"):
         with pytest.raises(NotFound):
             remote.browse(unknown)
     with pytest.raises(UsageError, match="Name the event"):

@@ -32,8 +32,23 @@ def test_stories_and_events_agree_with_their_listing(analysed):
         assert (list(out(graph, event, "FIRST_STORY")) == [name]) == story.first
         assert list(out(graph, name, "COPY_OF")) == ([f"Story:{story.copy_of}"] if story.copy_of else [])
     for name, event in nodes(graph, "Event").items():
-        dates = [graph.nodes[story]["published"] for story in graph.predecessors(name)]
+        dates = [graph.nodes[story]["published"] for story in graph.predecessors(name) if story.startswith("Story:")]
         assert (event["size"], event["start"], event["end"]) == (len(dates), min(dates), max(dates))
+
+
+def test_storylines_and_names_agree_with_their_listing(analysed):
+    graph = analysed.graph()
+    assert len(nodes(graph, "Storyline")) == len(analysed.storylines(limit=None)) > 0
+    for storyline in analysed.storylines(limit=None):
+        node, events = graph.nodes[f"Storyline:{storyline.id}"], list(graph.predecessors(f"Storyline:{storyline.id}"))
+        assert (node["name"], node["size"]) == (storyline.name, sum(graph.nodes[event]["size"] for event in events))
+    leads = [
+        (graph.nodes[a], graph.nodes[b], data) for a, b, data in graph.edges(data=True) if data["kind"] == "LEADS_TO"
+    ]
+    assert leads
+    assert all(a["start"] <= b["start"] and data["words"] and 0 < data["strength"] <= 1 for a, b, data in leads)
+    name = analysed.names()[0]
+    assert sum(about for *_, about in graph.in_edges(f"Name:{name.text}", data="about")) == name.about
 
 
 def test_weights_and_topics_match_their_relationships(analysed):
@@ -79,16 +94,16 @@ def test_a_chain_is_its_steps_and_links(analysed, chain):
 
 def test_a_part_is_its_stories_and_their_neighbours_in_the_whole(analysed, chain):
     whole, event = analysed.graph(), max(analysed.events(), key=lambda event: event.size).id
-    part, stories = analysed.graph(event=event), set(whole.predecessors(f"Event:{event}"))
+    part, stories = analysed.graph(event=event), {f"Story:{story.id}" for story in analysed.stories(event=event)}
     touched = {other for story in stories for other in whole.successors(story) if not other.startswith("Story:")}
-    expected = whole.subgraph(stories | touched)
+    expected = whole.subgraph(stories | touched | set(out(whole, f"Event:{event}", "PART_OF")))
     assert dict(part.nodes(data=True)) == dict(expected.nodes(data=True))
     assert sorted(part.edges(data="kind")) == sorted(edge for edge in expected.edges(data="kind") if edge[2] != "NEXT")
 
 
 def test_labels_leave_out_other_nodes(analysed):
     graph = analysed.graph(stories=["s001"], labels=["story", "Event"])
-    assert sorted(kind for *_, kind in graph.edges(data="kind")) == ["FIRST_STORY", "REPORTS"]
+    assert sorted(kind for *_, kind in graph.edges(data="kind")) == ["BROKE_IN", "FIRST_STORY", "REPORTS"]
     assert len(graph) == 2
     assert len(analysed.graph(stories=[])) == 0
 

@@ -5,9 +5,22 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from storygraph.store.graph.nodes import CONCEPT, EVENT, STORY, TOPIC, WORD, Label, rounded, topic_shares
-from storygraph.store.layout import concepts, developments, events, stories
+from storygraph.model.arrays import positions
+from storygraph.store.graph.nodes import (
+    CONCEPT,
+    EVENT,
+    NAME,
+    STORY,
+    STORYLINE,
+    TOPIC,
+    WORD,
+    Label,
+    rounded,
+    topic_shares,
+)
+from storygraph.store.layout import concepts, developments, events, names, stories, storylines
 from storygraph.store.snapshot import Snapshot
+from storygraph.store.storylines import edges_into, leads
 from storygraph.store.tables import Column, Lists, Table
 
 ABOUT_SHARE = 0.1  # a story is ABOUT its largest topic, and any other with at least this share of its words
@@ -30,6 +43,7 @@ class Link:
     target: Label
     tables: Sequence[Table]  # when a source's row of one of these changes, so may its relationships
     read: Callable[[Snapshot, np.ndarray], Edges]
+    is_inward: bool = False  # it is stored with the node that it points to, which then counts as its `source`
 
     def leaving(self, snapshot: Snapshot, numbers: np.ndarray) -> Edges:
         edges = self.read(snapshot, numbers)
@@ -60,6 +74,17 @@ def _about(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
     return Edges(rows, topics, {"share": shares[rows, topics]})
 
 
+def _mentions(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
+    lengths, mentions = snapshot[names.MENTIONS].get(numbers)
+    return Edges(_owners(lengths), mentions["name"], {"about": mentions["about"]})
+
+
+def _leads_to(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
+    edges = edges_into(snapshot, numbers)
+    words = np.fromiter((lead.words for lead in leads(snapshot, edges)), object)
+    return Edges(positions(edges.target, numbers), edges.source, {"words": words, "strength": edges.strength})
+
+
 def _owners(lengths: np.ndarray) -> np.ndarray:
     return np.arange(len(lengths)).repeat(lengths)
 
@@ -70,6 +95,11 @@ LINKS = (
     _pointer("REPORTS", STORY, EVENT, events.EVENT),
     Link("ABOUT", STORY, TOPIC, [events.STORY_TOPICS], _about),
     _listed("IN_CONCEPT", STORY, CONCEPT, concepts.STORY_CONCEPTS),
+    Link("MENTIONS", STORY, NAME, [names.MENTIONS], _mentions),
+    _pointer("PART_OF", EVENT, STORYLINE, storylines.STORYLINE),
+    Link(
+        "LEADS_TO", EVENT, EVENT, [storylines.SOURCES, storylines.STRENGTHS, storylines.SOURCE_TERMS], _leads_to, True
+    ),
     _pointer("FIRST_STORY", EVENT, STORY, events.FIRST),
     _pointer("BROKE_IN", EVENT, STORY, developments.BROKE),
     # A concept that goes keeps its rows, so only its support tells that it has come back.

@@ -10,10 +10,14 @@ import numpy as np
 
 from storygraph.model.arrays import offsets
 from storygraph.model.describe import LABEL_WORDS, topic_id
+from storygraph.model.kind import Kind
+from storygraph.model.storyline import storyline_id
 from storygraph.model.views import event_id
 from storygraph.store import described
-from storygraph.store.layout import concepts, developments, events, stories, words
+from storygraph.store.layout import concepts, developments, events, names, stories, storylines, words
+from storygraph.store.names import name_texts
 from storygraph.store.snapshot import Snapshot
+from storygraph.store.storylines import storylines as describe_storylines
 from storygraph.store.tables import Column, Table
 
 Columns = dict[str, list[Any]]  # by property: a value for each node, or None where it has none
@@ -33,16 +37,16 @@ class Label:
     ids: Callable[[Snapshot, np.ndarray], list[str]]
     properties: Sequence[Properties]
     stored_key: Column | None = None  # where the key is not the hash of the id, or has to outlast it
+    salt: int = 0  # tells such a key from another label's: a name of one word has the key of that word
 
     def present(self, snapshot: Snapshot) -> np.ndarray:
         return np.flatnonzero(snapshot[self.presence].all())
 
     def keys(self, snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
         """Distinct across labels, and the same for as long as a node exists, as an int64."""
-        stored = self.stored_key
-        return (snapshot[stored][numbers] if stored else stories.id_keys(self.ids(snapshot, numbers), self.name)).view(
-            "i8"
-        )
+        if self.stored_key:
+            return snapshot[self.stored_key][numbers].view("i8") ^ self.salt
+        return stories.id_keys(self.ids(snapshot, numbers), self.name).view("i8")
 
 
 def rounded(values: np.ndarray) -> np.ndarray:
@@ -62,8 +66,8 @@ def topic_shares(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
 
 def _story_record(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
     found = snapshot.stories(numbers)
-    names = "id", "title", "headline", "text", "published", "day_only", "source", "url", "ingest", "language"
-    return _columns(found, *names) | {
+    fields = "id", "title", "headline", "text", "published", "day_only", "source", "url", "ingest", "language"
+    return _columns(found, *fields) | {
         "meta": [json.dumps(s.meta, ensure_ascii=False) if s.meta else None for s in found]
     }
 
@@ -71,6 +75,8 @@ def _story_record(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
 def _story_standing(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
     is_first = snapshot[events.FIRST][snapshot[events.EVENT][numbers]] == numbers
     found = {"novelty": rounded(snapshot[events.NOVELTY][numbers]).tolist(), "first": is_first.tolist()}
+    # Not `kind`, which NetworkX and GraphML already use for a node's label.
+    found["genre"] = [Kind(kind).label for kind in snapshot[developments.KIND][numbers].tolist()]
     return _once_analysed(snapshot, numbers, found)
 
 
@@ -92,6 +98,16 @@ def _word(snapshot: Snapshot, terms: np.ndarray) -> Columns:
 
 def _event(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
     return _columns(described.events(snapshot, numbers), "id", "label", "headline", "start", "end", "size")
+
+
+def _storyline(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    columns = _columns(describe_storylines(snapshot, numbers), "id", "name", "start", "end", "size", "importance")
+    return columns | {"label": columns["name"]}
+
+
+def _name(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    texts = name_texts(snapshot, numbers)
+    return {"text": texts, "label": texts}
 
 
 def _topic(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
@@ -119,8 +135,8 @@ def _split(values: list[Any], lengths: np.ndarray) -> list[list[Any]]:
     return [values[start:end] for start, end in pairwise(offsets(lengths).tolist())]
 
 
-def _columns(things: Sequence[object], *names: str) -> Columns:
-    return {name: [getattr(thing, name) for thing in things] for name in names}
+def _columns(things: Sequence[object], *fields: str) -> Columns:
+    return {name: [getattr(thing, name) for thing in things] for name in fields}
 
 
 def _numbered(name: Callable[[int], str]) -> Callable[[Snapshot, np.ndarray], list[str]]:
@@ -133,7 +149,7 @@ STORY = Label(
     Snapshot.ids,
     [
         Properties([stories.RECORD], _story_record),
-        Properties([events.EVENT, events.NOVELTY, events.FIRST], _story_standing),
+        Properties([events.EVENT, events.NOVELTY, events.FIRST, developments.KIND], _story_standing),
         Properties([events.EVENT, events.WEIGHTS, events.STORY_TOPICS], _story_words),
     ],
     stories.KEY,
@@ -143,8 +159,19 @@ WORD = Label(
     "Word", words.TERM_STORIES, described.shown_words, [Properties([words.TERM_FORM, events.DF], _word)], words.TERM_KEY
 )
 EVENT = Label("Event", events.SIZE, _numbered(event_id), [Properties([events.MEMBERS, developments.BROKE], _event)])
+STORYLINE = Label(
+    "Storyline",
+    storylines.STORIES,
+    _numbered(storyline_id),
+    [
+        Properties(
+            [storylines.STORIES, storylines.NAME, storylines.BEGAN, storylines.ENDED, storylines.IMPORTANCE], _storyline
+        )
+    ],
+)
+NAME = Label("Name", names.MENTIONED, name_texts, [Properties([names.NAME_SPELLING], _name)], names.NAME_KEY, salt=1)
 TOPIC = Label("Topic", events.TOPIC_SIZE, _numbered(topic_id), [Properties([events.TOPIC_TERMS], _topic)])
 CONCEPT = Label("Concept", concepts.SUPPORT, described.concept_ids, [Properties([concepts.SUPPORT], _concept)])
 
-LABELS = (STORY, WORD, EVENT, TOPIC, CONCEPT)
+LABELS = (STORY, WORD, EVENT, STORYLINE, NAME, TOPIC, CONCEPT)
 LEFT_OUT_WHEN_LEAN = (WORD, CONCEPT)

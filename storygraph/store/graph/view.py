@@ -1,5 +1,6 @@
 """The projection, or the part of it around some stories, in batches: for NetworkX and for exports."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -48,7 +49,7 @@ class View:
         for label in LABELS:
             numbers = self._shown.get(label.name, np.empty(0, int))
             self._names[label.name] = np.full(snapshot.size(label.presence.numbering), None, object)
-            self._names[label.name][numbers] = [f"{label.name}:{name}" for name in label.ids(snapshot, numbers)]
+            self._names[label.name][numbers] = _distinct(label.name, label.ids(snapshot, numbers))
 
     def __len__(self) -> int:
         return sum(map(len, self._shown.values())) + len(self._chains)
@@ -70,6 +71,7 @@ class View:
                 edges = link.leaving(self._snapshot, numbers)
                 edges = edges.where(is_shown[edges.targets])
                 ends = source_names[numbers[edges.sources]].tolist(), target_names[edges.targets].tolist()
+                ends = ends[::-1] if link.is_inward else ends
                 yield EdgeBatch(link.type, *ends, {name: values.tolist() for name, values in edges.properties.items()})
         for chain in self._chains if STORY.name in self._shown else ():
             for kind, source, target, properties in chain_edges(chain):
@@ -92,6 +94,15 @@ class View:
             if link.target.name not in shown:
                 shown[link.target.name] = np.unique(link.leaving(self._snapshot, shown[link.source.name]).targets)
         return shown
+
+
+def _distinct(label: str, ids: list[str]) -> list[str]:
+    """Two words or names may be spelt alike, in different languages for instance. The second is then "Word:die#2"."""
+    seen, names = Counter[str](), []
+    for name in ids:
+        seen[name] += 1
+        names.append(f"{label}:{name}" if seen[name] == 1 else f"{label}:{name}#{seen[name]}")
+    return names
 
 
 def _as_columns(properties: Attributes) -> Columns:

@@ -232,7 +232,7 @@ def _text(name: str, placeholders: Mapping[str, str] | None = None) -> Any:
     """The prefix pins the dialect, since later servers default to another."""
     text = f"CYPHER 5\n{cypher.query(name)}"
     for placeholder, value in (placeholders or {}).items():
-        text = text.replace(placeholder, value)
+        text = text.replace("{{" + placeholder + "}}", value)
     return text
 
 

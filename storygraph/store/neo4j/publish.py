@@ -51,7 +51,7 @@ class Publisher:
             self._chain(int(number))
 
     def _changed(self, label: Label, tables: Sequence[Table], present: bool = True) -> np.ndarray:
-        """The label's numbers with a touched row in one of these tables: those that have a node, or those that lost it."""
+        """The label's numbers with a touched row in one of these tables: those that have a node, or lost it."""
         if self.touched is None:
             return label.present(self.snapshot)
         parts = [np.empty(0, np.int32)]
@@ -99,15 +99,15 @@ class Publisher:
             degrees = np.bincount(edges.sources, minlength=len(numbers))
             for places in batched(range(len(numbers)), degrees.tolist(), LINKS_AT_ONCE):
                 own = edges.where((edges.sources >= places[0]) & (edges.sources <= places[-1]))
-                sources, shape = keys[places].tolist(), {"TYPE": link.type}
-                unlink = "graph/unlink", {"keys": sources}, shape
+                sources = keys[places].tolist()
+                unlink = "graph/unlink", {"keys": sources}, _shape(link)
                 yield [unlink, self._linking(link, sources, places[0], own)] if len(own.targets) else [unlink]
 
     def _linking(self, link: Link, sources: list[int], first: int, edges: Edges) -> Statement:
         targets, to = np.unique(edges.targets, return_inverse=True)
         ends = {"sources": sources, "targets": link.target.keys(self.snapshot, targets).tolist()}
         columns = {"from": edges.sources - first, "to": to, **edges.properties}
-        shape = {"TYPE": link.type, "PROPERTIES": "".join(f", {name}: ${name}[i]" for name in edges.properties)}
+        shape = _shape(link) | {"properties": "".join(f", {name}: ${name}[i]" for name in edges.properties)}
         return "graph/link", ends | {name: values.tolist() for name, values in columns.items()}, shape
 
     def _chain(self, number: int) -> None:
@@ -132,6 +132,11 @@ class Publisher:
                 running.append(pool.submit(self.lease.write, *transaction))
             for future in running:
                 future.result()
+
+
+def _shape(link: Link) -> dict[str, str]:
+    near, far = ("<-", "-") if link.is_inward else ("-", "->")
+    return {"near": near, "type": link.type, "far": far}
 
 
 def _key(label: str, name: str) -> int:
