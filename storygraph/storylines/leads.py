@@ -28,7 +28,7 @@ class Leads(NamedTuple):
 def find_leads(profiles: Profiles, storyline: np.ndarray, targets: np.ndarray) -> Leads:
     """`storyline` is 0 for an event in none. A source began strictly earlier, so undated events have no edges."""
     vectors = profiles.matrix().sorted_indices()
-    has_edges = (storyline > 0) | ((profiles.sizes >= NOTABLE) & (profiles.trait("routine") <= 0.5))
+    has_edges = (storyline > 0) | ((profiles.sizes >= NOTABLE) & ~profiles.is_routine)
     pool = np.flatnonzero(has_edges)
     by_term, sources = vectors[pool].T.tocsr(), np.full((len(targets), LEADS), -1)
     for places in pieces(np.flatnonzero(has_edges[targets]), TARGETS_AT_ONCE):

@@ -5,26 +5,27 @@ names ("Hagel nomination"). The best is the one that covers most of the storylin
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.model import fitted
 from storygraph.model.arrays import spans
 from storygraph.model.corpus import MARKS, TITLE_END, Corpus
-from storygraph.model.fitted import cues
-from storygraph.text.dates import is_calendar_word
 
 OPENING = 80  # tokens of each story, its title included
 PHRASE_WORDS, NAME_WORDS = 3, 4
 NAMES, OTHERS = 5, 16  # the best names and the best other phrases, which are tried together
 
-# A slug is worth its terms' weights, where the heaviest has 1, times the share of stories that have it all to a power.
+# A part of a slug is worth its terms' weights, where the heaviest has 1, times this power of the share of stories
+# that have both it and the parts before it.
 SUPPORT_POWER = 0.25
-WORD_COST = 0.14
-JOIN_COST, SECOND_NAME_COST, SECOND_PHRASE_COST = 0.2, 0.2, 0.25  # for each part after the first, and besides that
-NOUN_WORTH, AFFAIR_WORTH = 0.25, 0.3  # for ending in a common noun, and besides that for one such as "scandal"
+WORD_COST = 0.16
+JOIN_COST, SECOND_NAME_COST, SECOND_PHRASE_COST = 0.15, 0.25, 0.35  # for each part after the first, and besides that
+NOUN_WORTH, AFFAIR_WORTH = 0.25, 0.5  # for ending in a common noun, and besides that for one such as "scandal"
 
 
 class Word(NamedTuple):
@@ -41,6 +42,15 @@ class Phrase(NamedTuple):
     stories: set[int]  # that use it
     ending: float  # what its last word is worth as the last word of a slug
     is_name: bool
+
+
+class Cues(NamedTuple):
+    """See cues/english.toml."""
+
+    determiners: frozenset[str]
+    joiners: frozenset[str]
+    affairs: frozenset[str]
+    needless: frozenset[str]  # capitalised, but no help to a reader: "President", "Inc", "Monday"
 
 
 Slug = tuple[Phrase, ...]
@@ -78,13 +88,20 @@ def name(stories: list[list[Word]], weights: dict[int, float], language: str) ->
     """`weights` has the storyline's key terms, with 1 for the heaviest. "" if the stories open with none of them."""
 
     def worth(slug: Slug) -> float:
-        support = len(set.intersection(*(part.stories for part in slug))) / len(stories)
+        total, together = 0.0, slug[0].stories
+        for part in slug:
+            together = together & part.stories
+            weight = part.weight + part.ending * (part is slug[-1])
+            total += weight * (len(together) / len(stories)) ** SUPPORT_POWER - WORD_COST * len(part.words)
         names = sum(part.is_name for part in slug)
-        cost = WORD_COST * sum(len(part.words) for part in slug) + JOIN_COST * (len(slug) - 1)
-        cost += SECOND_NAME_COST * (names > 1) + SECOND_PHRASE_COST * (len(slug) - names > 1)
-        return (sum(part.weight for part in slug) + slug[-1].ending) * support**SUPPORT_POWER - cost
+        return (
+            total
+            - JOIN_COST * (len(slug) - 1)
+            - SECOND_NAME_COST * (names > 1)
+            - SECOND_PHRASE_COST * (len(slug) - names > 1)
+        )
 
-    phrases = sorted(_phrases(stories, weights, language), key=lambda phrase: (-worth((phrase,)), phrase.words))
+    phrases = sorted(_phrases(stories, weights, _cues(language)), key=lambda phrase: (-worth((phrase,)), phrase.words))
     slugs = sorted(_slugs(phrases), key=worth, reverse=True)
     return _written(next(filter(_reads_well, slugs), slugs[0])) if slugs else ""
 
@@ -114,40 +131,46 @@ def _written(slug: Slug) -> str:
     return text[0].upper() + text[1:] if text.split(" ")[0].islower() else text
 
 
-def _phrases(stories: list[list[Word]], weights: dict[int, float], language: str) -> Iterator[Phrase]:
-    """Runs of key terms, each in its commonest spelling."""
-    known = cues(__package__, language)
-    joiners, determiners = set(known.get("joiners", ())), set(known.get("determiners", ()))
+def _phrases(stories: list[list[Word]], weights: dict[int, float], cues: Cues) -> Iterator[Phrase]:
+    """Runs of key terms and words for affairs, each in its commonest spelling."""
+
+    def is_key(word: Word) -> bool:
+        return word.text in cues.affairs or not (weights.keys().isdisjoint(word.terms) or word.text in cues.needless)
+
     users: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
     spellings: defaultdict[tuple[int, ...], Counter[tuple[str, ...]]] = defaultdict(Counter)
-    nouns = set()
+    nouns = set(cues.affairs)
     for story, words in enumerate(stories):
-        for start in (at for at, word in enumerate(words[:-1]) if not weights.keys().isdisjoint(word.terms)):
-            for run in _runs(words, start, weights, joiners):
+        for start in (at for at, word in enumerate(words[:-1]) if word.terms and is_key(word)):
+            for run in _runs(words[start : start + PHRASE_WORDS + 1], is_key, cues):
                 terms = tuple(term for word in run for term in word.terms)
                 users[terms].add(story)
                 spellings[terms][tuple(word.text for word in run)] += 1 + run[-1].is_cased
             before = words[start - 1 - bool(words[start - 1].terms)]  # an adjective may come between
-            if not words[start + 1].terms and (not determiners or before.text.lower() in determiners):
+            if not words[start + 1].terms and (not cues.determiners or before.text.lower() in cues.determiners):
                 nouns.add(words[start].text)
     for terms, using in users.items():
         ((spelt, _),) = spellings[terms].most_common(1)
-        is_name, is_affair = spelt[-1][0].isupper(), spelt[-1] in known.get("affairs", ())
-        if (len(using) > 1 or len(spelt) == 1) and not (is_name and is_calendar_word(spelt[-1], language)):
-            ending = NOUN_WORTH * (is_affair or spelt[-1] in nouns) + AFFAIR_WORTH * is_affair
-            yield Phrase(
-                spelt, sum(weights.get(term, 0) for term in set(terms)), using, ending * (not is_name), is_name
-            )
+        weight, is_name = sum(weights.get(term, 0) for term in set(terms)), spelt[-1][0].isupper()
+        if len(using) > 1 or (len(spelt) == 1 and weight):
+            ending = NOUN_WORTH * (spelt[-1] in nouns) + AFFAIR_WORTH * (spelt[-1] in cues.affairs)
+            yield Phrase(spelt, weight, using, ending * (not is_name), is_name)
 
 
-def _runs(words: list[Word], start: int, weights: dict[int, float], joiners: set[str]) -> Iterator[list[Word]]:
-    """The phrases that begin here. None stops short inside a name, as "Finance Minister" or "New" would."""
-    for end in range(start, min(start + PHRASE_WORDS, len(words) - 1)):
-        word, after = words[end], words[end + 1]
-        name_goes_on = after.text[:1].isupper() and bool(after.terms)
-        if word.text in joiners and words[start].text[0].isupper() and name_goes_on:
+def _runs(words: list[Word], is_key: Callable[[Word], bool], cues: Cues) -> Iterator[list[Word]]:
+    """The phrases that these words begin with. None stops short inside a name, as "Finance" or "New" would."""
+    for length, (word, after) in enumerate(pairwise(words), 1):
+        name_goes_on = bool(after.terms) and after.text.istitle() and after.text not in cues.needless
+        if word.text in cues.joiners and words[0].text[0].isupper() and name_goes_on:
             continue
-        if weights.keys().isdisjoint(word.terms):
+        if not is_key(word):
             return
-        if not (word.is_cased and word.text[0].isupper() and name_goes_on and not after.text.isupper()):
-            yield words[start : end + 1]
+        if not (word.is_cased and word.text[0].isupper() and name_goes_on):
+            yield words[:length]
+
+
+@cache
+def _cues(language: str) -> Cues:
+    own, of_names = fitted.cues(__package__, language), fitted.cues("storygraph.names", language)
+    needless = " ".join(of_names.get(kind, "") for kind in ("titles", "company", "never", "months")).split()
+    return Cues(*(frozenset(own.get(kind, ())) for kind in Cues._fields[:-1]), frozenset(needless))

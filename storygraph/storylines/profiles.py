@@ -15,6 +15,7 @@ from storygraph.model.sparse import entry_rows, with_data
 from storygraph.model.storyline import ENTRY, TRAITS
 
 EVENT_TERMS = 50
+SIZE_POWER = 0.75  # in a group, an event weighs its stories to this power
 PLAIN_WORDS = 20  # added to each story, so that one figure does not make a bare headline a table
 NAME_WEIGHT = 0.7  # the same people turn up in many affairs, so what is said of them counts for more
 
@@ -25,13 +26,21 @@ class Profiles:
 
     ends: np.ndarray  # row r is entries[ends[r] : ends[r + 1]], heaviest first and of unit length
     entries: np.ndarray  # of ENTRY: a term's column, its weight, and how many of the event's stories have it
-    traits: np.ndarray  # events x TRAITS
+    traits: np.ndarray  # of TRAITS
     sizes: np.ndarray  # stories
     starts: np.ndarray  # in days, NaN if undated
     df: np.ndarray  # how many stories of the whole store have each term
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    @property
+    def masses(self) -> np.ndarray:
+        return self.sizes**SIZE_POWER
+
+    @property
+    def is_routine(self) -> np.ndarray:
+        return self.traits["routine"] > 0.5
 
     def matrix(self, field: str = "weight") -> csr_array:
         """Events x terms."""
@@ -42,9 +51,6 @@ class Profiles:
         widths = np.diff(self.ends)[rows]
         entries = self.entries[spans(self.ends[rows], widths)]
         return Profiles(offsets(widths), entries, self.traits[rows], self.sizes[rows], self.starts[rows], self.df)
-
-    def trait(self, name: str) -> np.ndarray:
-        return self.traits[:, TRAITS.index(name)]
 
 
 def profile(corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndarray) -> Profiles:
@@ -66,13 +72,15 @@ def profile(corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndar
     entries["weight"] = weights / np.sqrt(np.bincount(owner, weights**2))[owner]
     entries["stories"] = np.minimum(sums.data.imag[kept], np.iinfo(np.uint16).max)
 
-    traits = {
+    by_story = {
         "routine": analysis.kind[rows] == Kind.ROUTINE,
         "figures": counts @ (~corpus.is_word).astype(np.int32) / (counts.sum(axis=1) + PLAIN_WORDS),
     }
-    means = np.column_stack([np.bincount(event, traits[name]) / sizes for name in TRAITS]).astype(np.float32)
+    traits = np.empty(len(sizes), TRAITS)
+    for name, values in by_story.items():
+        traits[name] = np.bincount(event, values) / sizes
     starts = corpus.times[rows[np.unique(event, return_index=True)[1]]] / 86400
-    return Profiles(ends, entries, means, sizes, starts, analysis.df)
+    return Profiles(ends, entries, traits, sizes, starts, analysis.df)
 
 
 def summed(group: np.ndarray, vectors: csr_array, weights: np.ndarray | None = None) -> csr_array:

@@ -5,20 +5,18 @@ subject or a routine series, and `affairs` tells them apart.
 """
 
 import heapq
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from storygraph.compiled import kernel
 from storygraph.model.arrays import rank_in_group
-from storygraph.model.sparse import entry_rows
-from storygraph.storylines.profiles import Profiles, cut_to, lengths, summed
+from storygraph.model.sparse import entry_rows, select
+from storygraph.storylines.profiles import Profiles
 
-# The least likeness that merges two groups, from none at all through tight threads to loose ones.
-LEVELS = (np.inf, 0.22, 0.16, 0.12, 0.09)
+# The least likeness that merges two groups, from tight threads to loose ones.
+LEVELS = (0.22, 0.16, 0.12, 0.09)
 FADED, FADING_DAYS = 0.35, 80.0  # likeness fades with distance in time, towards this share of itself
-SIZE_POWER = 0.75  # an event weighs its stories to this power
 
 THREAD_TERMS = 128  # a group keeps so many terms,
 KEY_TERMS = 14  # looks for partners under so many of them,
@@ -39,35 +37,18 @@ class Groups(NamedTuple):
     owner: np.ndarray
 
 
-def masses(profiles: Profiles) -> np.ndarray:
-    return profiles.sizes**SIZE_POWER
-
-
-def timing(profiles: Profiles, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and the standard deviation of each group's days."""
-    mass, days = masses(profiles) * np.isfinite(profiles.starts), np.nan_to_num(profiles.starts)
-    with np.errstate(invalid="ignore"):
-        mean = np.bincount(group, mass * days) / np.bincount(group, mass)
-        return mean, np.sqrt(np.bincount(group, mass * (days - mean[group]) ** 2) / np.bincount(group, mass))
-
-
-def find_threads(
-    profiles: Profiles, known: np.ndarray | None = None, levels: Sequence[float] = LEVELS
-) -> list[np.ndarray]:
-    """At each level, each event's thread, numbered from 0. Events with the same positive `known` stay together."""
-    alone = -np.arange(len(profiles))
-    group = by_appearance(alone if known is None else np.where(known > 0, known, alone))
-    mass = np.bincount(group, masses(profiles))
-    sums = cut_to(summed(group, profiles.matrix(), masses(profiles) * (profiles.trait("routine") <= 0.5)), THREAD_TERMS)
-
-    rows = entry_rows(sums)
+def find_threads(profiles: Profiles) -> list[np.ndarray]:
+    """At each of the LEVELS, each event's thread, numbered from 0. A routine event stays alone."""
+    size, mass, vectors = len(profiles), profiles.masses, profiles.matrix()
+    rows = entry_rows(vectors)
     places = rank_in_group(rows)
-    terms, weights = np.zeros((len(mass), THREAD_TERMS), np.uint32), np.zeros((len(mass), THREAD_TERMS), np.float32)
-    terms[rows, places], weights[rows, places] = sums.indices, sums.data
-    groups = Groups(terms, weights, mass, np.sqrt(mass * lengths(sums)), *timing(profiles, group), np.arange(len(mass)))
-    index = cut_to(sums, KEY_TERMS).tocsc()
+    vectors.data *= (mass * ~profiles.is_routine)[rows]
+    terms, weights = np.zeros((size, THREAD_TERMS), np.uint32), np.zeros((size, THREAD_TERMS), np.float32)
+    terms[rows, places], weights[rows, places] = vectors.indices, vectors.data
+    groups = Groups(terms, weights, mass.copy(), mass.copy(), profiles.starts.copy(), np.zeros(size), np.arange(size))
+    index = select(vectors, (places < KEY_TERMS) & (vectors.data > 0)).tocsc()
     postings = index.indptr.astype(np.int64), index.indices.astype(np.int64), index.data
-    return [by_appearance(owners[group]) for owners in _agglomerate(groups, postings, np.array(levels))]
+    return [by_appearance(owners) for owners in _agglomerate(groups, postings, np.array(LEVELS))]
 
 
 def by_appearance(labels: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from storygraph.store.index import Index
 from storygraph.store.tables import Column, Lists, Texts
 
 PROFILE = Lists("event.profile", ENTRY, rows=64)  # heaviest term first
-PROFILE_TRAITS = Column("event.traits", ("<f2", len(TRAITS)))
+PROFILE_TRAITS = Column("event.traits", TRAITS)
 BY_TERM = Index("events.by_term")  # a profile's heaviest terms, each with its season. Some entries are out of date
 
 STORYLINE = Column("event.storyline", "<i4")  # 0 for an event in none

@@ -1,7 +1,7 @@
 """Each event's storyline and the edges into it; and each storyline's record.
 
-Events that changed are grouped again with their neighbours, and with the storylines that any of those are in. A
-storyline stays whole and may grow or merge. Only a refit starts afresh, and then numbers go by overlap.
+Events that changed are grouped afresh with their neighbours, and with the storylines that any of those are in. Letting
+storylines only grow would be cheaper, but each would swell until it barely passed for an affair.
 """
 
 import numpy as np
@@ -18,7 +18,7 @@ from storygraph.workspace.stages.storylines import linking, profiles, records
 def update(snapshot: Snapshot, batch: Batch) -> None:
     events = np.union1d(batch.events, batch.analysis.event[batch.counted])
     profiles.save(snapshot, batch.window, events)
-    _regroup(snapshot, events, afresh=batch.is_refit)
+    _regroup(snapshot, events)
 
 
 def forget(snapshot: Snapshot, departure: Departure) -> None:
@@ -26,7 +26,7 @@ def forget(snapshot: Snapshot, departure: Departure) -> None:
     profiles.save(snapshot, snapshot.window(snapshot[MEMBERS].get(events)[1]), events)
     storylines = snapshot[layout.STORYLINE][events]
     snapshot[layout.NAMED_AT][storylines[storylines > 0]] = 0  # the name may have words that only those stories had
-    _regroup(snapshot, events, afresh=False)
+    _regroup(snapshot, events)
 
 
 def reset(snapshot: Snapshot) -> None:
@@ -38,15 +38,14 @@ def reset(snapshot: Snapshot) -> None:
     snapshot.tally(storylines=-snapshot.header.totals.storylines)
 
 
-def _regroup(snapshot: Snapshot, changed: np.ndarray, afresh: bool) -> None:
-    near = changed if afresh else np.union1d(changed, profiles.neighbours(snapshot, changed))
+def _regroup(snapshot: Snapshot, changed: np.ndarray) -> None:
+    near = np.union1d(changed, profiles.neighbours(snapshot, changed))
     open_storylines = np.setdiff1d(snapshot[layout.STORYLINE][near], [0])
     involved = np.union1d(near, snapshot[layout.EVENTS].get(open_storylines)[1])
     before = snapshot[layout.STORYLINE][involved]
 
     loaded = profiles.load(snapshot, involved)
-    known = snapshot[layout.STORYLINE][loaded.events] * (not afresh)
-    affair, chances = find_affairs(loaded.profiles, known)
+    affair, chances = find_affairs(loaded.profiles)
     snapshot[layout.STORYLINE][involved[snapshot[SIZE][involved] == 0]] = 0
     records.save(snapshot, loaded, affair, chances, open_storylines)
     linking.save(snapshot, loaded, changed, moved=involved[snapshot[layout.STORYLINE][involved] != before])

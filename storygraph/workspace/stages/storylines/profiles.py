@@ -6,7 +6,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.model.arrays import distinct, offsets, places_of, rank_in_group
-from storygraph.model.storyline import TRAITS
 from storygraph.store.layout import storylines as layout
 from storygraph.store.layout.events import DF, EVENT, FIRST, SIZE, START
 from storygraph.store.layout.stories import KEY
@@ -83,8 +82,7 @@ class Postings(NamedTuple):
 def _postings(snapshot: Snapshot, events: np.ndarray) -> Postings:
     widths, entries = snapshot[layout.PROFILE].get(events)
     event = np.repeat(np.arange(len(events)), widths)
-    is_routine = snapshot[layout.PROFILE_TRAITS][events][:, TRAITS.index("routine")] > 0.5
-    kept = (rank_in_group(event) < INDEXED_TERMS) & ~is_routine[event]
+    kept = (rank_in_group(event) < INDEXED_TERMS) & (snapshot[layout.PROFILE_TRAITS][events]["routine"] < 1)[event]
     season = np.nan_to_num(snapshot[START][events] // (SEASON_DAYS * 86400)).astype(np.int64) + SEASONS // 2
     keys = entries["term"][kept].astype(np.int64) * SEASONS + season[event[kept]]
     return Postings(keys, event[kept], entries["weight"][kept].astype(float))

@@ -14,7 +14,6 @@ from storygraph.store.storylines import members
 from storygraph.storylines import naming
 from storygraph.storylines.affairs import importance
 from storygraph.storylines.profiles import cut_to, summed
-from storygraph.storylines.threads import masses
 from storygraph.workspace.stages.storylines.profiles import Loaded
 
 SHOWN_TERMS, NAMING_TERMS = 8, 48
@@ -48,7 +47,7 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     snapshot[layout.ENDED][numbers] = np.fmax.reduceat(snapshot[END][events[order]], firsts)
     snapshot[layout.IMPORTANCE][numbers[has_changed]] = worth[has_changed]
 
-    keys = cut_to(summed(group, profiles.matrix(), masses(profiles)), NAMING_TERMS)
+    keys = cut_to(summed(group, profiles.matrix(), profiles.masses), NAMING_TERMS)
     shown = cut_to(keys, SHOWN_TERMS)
     snapshot[layout.TERMS].put(numbers, np.diff(shown.indptr), loaded.terms[shown.indices])
     named_at = snapshot[layout.NAMED_AT][numbers]
