@@ -49,6 +49,7 @@ class Step:
     start: datetime | None
     size: int
     headline: str
+    source: str | None  # the outlet of that headline
     branch: int  # 0 for the main line
     after: list[Lead]  # the edges into it
 
@@ -79,7 +80,7 @@ class FirstReport:
 
 
 @dataclass(frozen=True)
-class StorylineDetail:
+class StorylineDetail(Shown):
     storyline: Storyline
     steps: list[Step]  # in order of time
     fed_by: list[Neighbour]

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.model.arrays import offsets
 from storygraph.model.describe import moment
+from storygraph.model.story import Story
 from storygraph.model.storyline import Lead, Storyline, storyline_id
 from storygraph.model.views import event_id
 from storygraph.store.described import listed_words, shown_words
@@ -38,15 +40,15 @@ def storylines(snapshot: Snapshot, numbers: Numbers) -> list[Storyline]:
         map(moment, snapshot[layout.BEGAN][numbers]),
         map(moment, snapshot[layout.ENDED][numbers]),
         snapshot[layout.IMPORTANCE][numbers].astype(float).round(1).tolist(),
-        headlines(snapshot, events[by_size[np.cumsum(counts) - counts]]),
+        [story.headline for story in heading_stories(snapshot, events[by_size[offsets(counts)[:-1]]])],
     )
     return [Storyline(*fields) for fields in zip(*columns)]
 
 
-def headlines(snapshot: Snapshot, events: np.ndarray) -> list[str]:
-    """Of the report that broke each event, or failing that of its first story."""
+def heading_stories(snapshot: Snapshot, events: np.ndarray) -> list[Story]:
+    """The report that broke each event, or failing that its first story."""
     broke = snapshot[BROKE][events]
-    return [story.headline for story in snapshot.stories(np.where(broke >= 0, broke, snapshot[FIRST][events]))]
+    return snapshot.stories(np.where(broke >= 0, broke, snapshot[FIRST][events]))
 
 
 def members(snapshot: Snapshot, storyline: int) -> np.ndarray:

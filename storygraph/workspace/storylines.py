@@ -133,8 +133,11 @@ def _steps(snapshot: Snapshot, events: np.ndarray, leads: list[Lead]) -> list[St
     for lead in leads:
         after[lead.target].append(lead)
     sizes, parents = snapshot[SIZE][events].tolist(), positions(snapshot[layout.SOURCES][events][:, 0], events).tolist()
-    columns = map(moment, snapshot[START][events]), sizes, stored.headlines(snapshot, events), branches(parents, sizes)
-    return [Step(*fields) for fields in zip(after, *columns, after.values())]
+    columns = after, snapshot[START][events], sizes, stored.heading_stories(snapshot, events), branches(parents, sizes)
+    return [
+        Step(event, moment(start), size, story.headline, story.source, branch, after[event])
+        for event, start, size, story, branch in zip(*columns)
+    ]
 
 
 def _neighbours(snapshot: Snapshot, own: int, edges: stored.Edges, far_ends: np.ndarray) -> list[Neighbour]:
