@@ -1,5 +1,6 @@
 """The list of commands, and the one place where errors become messages and exit codes."""
 
+import ast
 import atexit
 import gc
 import logging
@@ -7,6 +8,7 @@ import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 
 import typer
 
@@ -16,44 +18,37 @@ from .common import Notices, say
 
 # Each command is the function of that name in a module of this package.
 COMMANDS = {
-    "The main job": ["demo.demo", "ingesting.ingest", "detecting.detect", "storylines.storylines", "watching.watch"],
-    "Follow a story": [
-        "timelines.timeline",
-        "timelines.before",
-        "timelines.after",
-        "digest.digest",
-        "connecting.connect",
-    ],
-    "Look": [
-        *("looking.events", "looking.stories", "looking.show", "searching.search"),
-        *("names.names", "looking.topics", "status.status"),
-    ],
-    "Chains and concepts": ["connecting.score", "connecting.chains", "connecting.concepts"],
-    "See and share": ["sharing.serve", "sharing.report", "exporting.export", "graphing.browse"],
-    "Check and keep": [
-        "evaluating.evaluate",
-        "versions.prefer",
-        "ingesting.remove",
-        "graphing.copy",
-        "graphing.publish",
-    ],
+    "The main job": "demo.demo ingesting.ingest detecting.detect storylines.storylines watching.watch",
+    "Follow a story": "timelines.timeline timelines.before timelines.after digest.digest connecting.connect",
+    "Look": "looking.events looking.stories looking.show searching.search names.names looking.topics status.status",
+    "Chains and concepts": "connecting.score connecting.chains connecting.concepts",
+    "See and share": "sharing.serve sharing.report exporting.export graphing.browse graphing.publish",
+    "Check and keep": "evaluating.evaluate versions.versions versions.prefer ingesting.remove graphing.copy",
 }
 
 
-def build_app(wanted: str = "") -> typer.Typer:
-    """With only the wanted command if there is such a one: setting up all the others would slow every start."""
+def build_app(wanted: str | None = None) -> typer.Typer:
+    """With every command; or, given a name, with only that one working. Importing the others would slow every start."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_storygraph)
-    commands = [(panel, *path.split(".")) for panel, paths in COMMANDS.items() for path in paths]
+    commands = [(panel, *path.split(".")) for panel, paths in COMMANDS.items() for path in paths.split()]
     commands = [command for command in commands if find_spec(f".{command[1]}", __package__)]
-    for panel, module, name in [command for command in commands if command[2] == wanted] or commands:
+    chosen = [command for command in commands if wanted in (None, command[2])]
+    for panel, module, name in chosen:
         function = getattr(import_module(f".{module}", __package__), name)
         app.command(rich_help_panel=panel, cls=getattr(function, "parsed_by", None))(function)
+    for panel, module, name in () if chosen else commands:  # only to be listed, or suggested for a mistyped one
+        app.command(name, help=_docstring(module, name), rich_help_panel=panel)(_storygraph)
     return app
 
 
+def _docstring(module: str, name: str) -> str | None:
+    source = ast.parse(Path(__file__).with_name(f"{module}.py").read_bytes())
+    return next(ast.get_docstring(f) for f in source.body if isinstance(f, ast.FunctionDef) and f.name == name)
+
+
 def _storygraph() -> None:
-    """What is new in a pile of news stories, and how did we get from A to B? Try `storygraph demo`."""
+    """What are the stories in a pile of news, what is new, and how did we get from A to B? Try `storygraph demo`."""
 
 
 def main() -> None:
@@ -67,7 +62,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(Notices())
     try:
-        build_app("".join(sys.argv[1:2]))(prog_name="storygraph")
+        build_app(next((word for word in sys.argv[1:] if word != "--"), ""))(prog_name="storygraph")
     except (StorygraphError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -10,7 +10,6 @@ import numpy as np
 import orjson
 
 from storygraph.errors import NotReady
-from storygraph.model.arrays import hashes
 from storygraph.model.header import Header
 from storygraph.model.story import Story
 from storygraph.store.layout import FIRST_NUMBERS, header, stories
@@ -119,11 +118,6 @@ class Snapshot:
         """Those that exist."""
         numbers = self.numbers_of(ids)
         return {story.id: story for story in self.stories(numbers[numbers >= 0])}
-
-    def stories_at(self, urls: Iterable[str]) -> list[Story]:
-        """Every story with exactly one of these URLs, by id."""
-        _, numbers = self[stories.BY_URL].find(hashes(set(urls)))
-        return sorted(self.stories(numbers), key=lambda story: story.id)
 
     def in_order(self, numbers: Numbers, most: int | None = None) -> np.ndarray:
         """Distinct stories in story order: by time, then id, with undated ones last. Or only the first `most`."""

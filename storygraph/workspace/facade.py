@@ -20,6 +20,7 @@ from storygraph.workspace import (
     searching,
     status,
     storylines,
+    versions,
     watching,
 )
 from storygraph.workspace.arguments import adapted
@@ -74,6 +75,8 @@ class Workspace:
     detect = job(detecting.detect)
     watch = job(watching.watch)
     remove = job(ingesting.remove)
+    prefer = job(versions.prefer)
+    versions = question(versions.versions)
 
     status = question(status.status)
     stories = question(looking.stories)

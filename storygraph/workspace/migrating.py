@@ -12,6 +12,7 @@ from storygraph.store.format1 import Findings, Format1
 from storygraph.store.layout import events, header
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace import stages
+from storygraph.workspace.claims import file_stories
 from storygraph.workspace.indexing.stories import put_stories, set_pending
 from storygraph.workspace.stages.events import join
 
@@ -22,6 +23,7 @@ def migrate(old: Format1, snapshot: Snapshot) -> None:
     snapshot.header = replace(header.decode(old.header), totals=Totals())
     for batch in old.stories():
         put_stories(snapshot, [replace(story, language=snapshot.header.language) for story in batch])
+        file_stories(snapshot, batch)
     if findings := old.findings():
         _adopt(snapshot, findings)
     for chain in old.chains:

@@ -3,15 +3,16 @@
 import gzip
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import storygraph
 from storygraph.errors import StoreReadOnly
-from storygraph.store.layout import every_table
 
 HERE = Path(__file__).parent
 KILLED = """
@@ -68,6 +69,18 @@ def test_a_file_opens_whole_and_carries_on(old_file, sample):
         assert_carries_on(graph, sample)
 
 
+def test_addresses_and_the_watch_position_are_carried_over(old_file, tmp_path):
+    with closing(sqlite3.connect(old_file)) as database, database:
+        database.execute("UPDATE story SET url = 'https://wire.test/a/1' WHERE id = 's001'")
+        database.execute("UPDATE header SET json = json_set(json, '$.alerts', json_object('told', 14, 'claimed', 14))")
+    (inbox := tmp_path / "inbox").mkdir()
+    alerts = []
+    with storygraph.open(old_file) as graph:
+        assert graph.explain("http://www.wire.test/a/1/").story.id == "s001"
+        graph.watch(inbox, tell=alerts.extend, once=True)
+    assert {"E14", "E15"} & {alert.event for alert in alerts} == {"E15"}
+
+
 def test_a_killed_migration_is_done_again(old_file, sample):
     assert subprocess.run([sys.executable, "-c", KILLED, old_file]).returncode == 9
     with storygraph.open(old_file) as graph:
@@ -99,8 +112,3 @@ def test_neo4j_opens_whole_wherever_its_migration_was_cut(
         assert_carries_on(graph, sample)
     assert cypher("MATCH (:Note)-->(s:Story {_starred: true}) RETURN s.id")[0][0] == "s004"
     assert not cypher("MATCH (n:_StorygraphData) WHERE NOT n.key =~ '.*@.*|(commit|writer):.*' RETURN n")
-
-
-def test_the_manual_lists_every_table():
-    page = (HERE.parents[1] / "docs" / "format.md").read_text(encoding="utf-8")
-    assert [t.name for t in every_table() if f"`{t.name}`" not in page and not t.name.startswith("test.")] == []

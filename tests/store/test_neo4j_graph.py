@@ -18,7 +18,7 @@ def test_the_graph_follows_every_kind_of_change(remote, sample, assert_published
         lambda: remote.detect(topics=8),
         lambda: remote.ingest(stories[:10], stories[20] | {"text": "Corrected: the oysters were mussels. " * 30}),
         lambda: remote.detect(),
-        lambda: remote.connect("s004", "s059", method="shortest", max_distance=1),
+        lambda: remote.connect("s006", "s049"),
         lambda: remote.detect(rebuild=True, topics=5),
         lambda: remote.remove("s004", "s030"),
     ):

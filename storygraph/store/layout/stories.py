@@ -26,7 +26,6 @@ FINGERPRINT = Column("story.fingerprint", ("<u4", 8))
 PENDING = Lists("queue.pending", "<i4", rows=1)  # row 0: the stories that `detect` has yet to analyse
 
 BY_ID = Index("stories.by_id")
-BY_URL = Index("stories.by_url")  # the hash of the URL as it is stored
 BY_DAY = Index("stories.by_day")  # see `day_keys`
 BY_BAND = Index("stories.by_band")  # each value of the fingerprint, with its place above its 32 bits
 UNDATED = 2**40

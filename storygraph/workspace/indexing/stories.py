@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storygraph.model.arrays import hashes, offsets, pieces
+from storygraph.model.arrays import offsets, pieces
 from storygraph.model.story import Story
 from storygraph.store.layout import events, stories, words
 from storygraph.store.snapshot import Snapshot
@@ -97,7 +97,6 @@ def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_n
     snapshot[stories.FINGERPRINT][numbers] = prints
     snapshot[words.TOKENS].put(numbers, lengths, tokens)
     snapshot[words.LENGTH][numbers] = lengths
-    snapshot[stories.BY_URL].add(*_url_entries(numbers, batch))
     snapshot[stories.BY_DAY].add(stories.day_keys(times), numbers)
     snapshot[stories.BY_BAND].add(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
     postings.post(snapshot, numbers, lengths, tokens)
@@ -107,17 +106,12 @@ def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_n
 def _unindex(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
     """Take stories out of every index but that of ids. Returns their fingerprints."""
     prints, (lengths, tokens) = snapshot[stories.FINGERPRINT][numbers], snapshot[words.TOKENS].get(numbers)
-    snapshot[stories.BY_URL].discard(*_url_entries(numbers, snapshot.stories(numbers)))
     snapshot[stories.BY_DAY].discard(stories.day_keys(snapshot[stories.TIME][numbers]), numbers)
     snapshot[stories.BY_BAND].discard(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
     postings.unpost(snapshot, numbers, lengths, tokens)
     vocabulary.count_uses(snapshot, tokens, -1)
     copies.release(snapshot, numbers)
     return prints
-
-
-def _url_entries(numbers: np.ndarray, batch: Sequence[Story]) -> tuple[np.ndarray, np.ndarray]:
-    return hashes([story.url for story in batch if story.url]), numbers[[bool(story.url) for story in batch]]
 
 
 def _withdraw(snapshot: Snapshot, numbers: np.ndarray) -> None:
