@@ -20,14 +20,15 @@ from common import rows, seconds, visible
 from neo4j import Driver
 
 import storygraph
-from storygraph.store.graph import ENDS, LABELS, Projection, story_properties
-from storygraph.workspace import Workspace
+from storygraph.model.arrays import pieces
+from storygraph.workspace.facade import Workspace
+from storygraph.workspace.graphing import view
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from neo4j_server import running_server
 
 DEFAULT_ENDS = "Ecuador suspends oil exports earthquake", "Ecuador will resume limited oil production"
-BATCH, ADDED, REPEATS, WARM_UP = 10_000, 100, 9, 3000
+BATCH, ADDED, UPDATES, REPEATS, WARM_UP = 10_000, 100, 5, 9, 3000
 OURS = """RETURN COUNT { (:_Storygraph) }, COUNT { (:_Storygraph)-->() }"""
 
 
@@ -42,33 +43,33 @@ def plain_load(graph: Workspace, driver: Driver) -> tuple[float, int, int]:
         counts["nodes" if "key" in batch[0] else "relationships"] += len(batch)
 
     with graph.reading() as snapshot:
-        projection = Projection(snapshot)
-        stories = graph.store.stories(snapshot.corpus.ids)
-        for nodes in map(projection.nodes, LABELS[:-1]):
-            label = f"Plain{nodes.label}"
-            driver.execute_query(f"CREATE CONSTRAINT IF NOT EXISTS FOR (node:{label}) REQUIRE node.key IS UNIQUE")
-            own = (
-                story_properties(stories[row["id"]]) | row if nodes.label == "Story" else row for row in nodes.rows()
-            )
-            batch = [{"key": key, "properties": row} for key, row in zip(nodes.keys.tolist(), own)]
-            write(f"UNWIND $rows AS row MERGE (node:{label} {{key: row.key}}) SET node += row.properties", batch)
-        for links in map(projection.relationships, ENDS):
-            source, target = ENDS[links.type]
-            query = f"""UNWIND $rows AS row
-                MATCH (a:Plain{source} {{key: row.a}}) MATCH (b:Plain{target} {{key: row.b}})
-                MERGE (a)-[link:{links.type}]->(b) SET link += row.properties"""
-            batch = [{"a": a, "b": b, "properties": dict(zip(links.properties, rest))} for a, b, *rest in links.rows()]
-            if batch:
-                write(query, batch)
+        graph_view = view(snapshot, None, None)
+        for kind, names, columns in graph_view.node_batches():
+            driver.execute_query(f"CREATE CONSTRAINT IF NOT EXISTS FOR (node:Plain{kind}) REQUIRE node.key IS UNIQUE")
+            batch = [
+                {"key": key, "properties": dict(zip(columns, rest))} for key, *rest in zip(names, *columns.values())
+            ]
+            write(f"UNWIND $rows AS row MERGE (node:Plain{kind} {{key: row.key}}) SET node += row.properties", batch)
+        for kind, sources, targets, columns in graph_view.edge_batches():
+            if sources:
+                source, target = (names[0].partition(":")[0] for names in (sources, targets))
+                query = f"""UNWIND $rows AS row
+                    MATCH (a:Plain{source} {{key: row.a}}) MATCH (b:Plain{target} {{key: row.b}})
+                    MERGE (a)-[link:{kind}]->(b) SET link += row.properties"""
+                edges = zip(sources, targets, *columns.values())
+                write(query, [{"a": a, "b": b, "properties": dict(zip(columns, rest))} for a, b, *rest in edges])
     return total, counts["nodes"], counts["relationships"]
 
 
 def warm_up(stories: list[dict[str, Any]], path: str, address: str, driver: Driver) -> None:
     """Load a few stories both ways and delete them, so that neither way pays for Java's compiler."""
     with storygraph.open(path) as graph, driver.session() as session:
-        graph.ingest(stories)
+        graph.ingest(stories[:-ADDED])
         graph.detect()
         graph.copy(address)
+        with storygraph.open(address) as remote:
+            remote.ingest(stories[-ADDED:])
+            remote.detect()
         plain_load(graph, driver)
         session.run("MATCH ()-[link]->() CALL (link) { DELETE link } IN TRANSACTIONS OF 10000 ROWS").consume()
         session.run("MATCH (node) CALL (node) { DELETE node } IN TRANSACTIONS").consume()
@@ -100,7 +101,7 @@ def main(corpus: str, *ends: str) -> None:
         warm_up(stories[:WARM_UP], f"{folder}/small.db", server.address, driver)
         path = f"{folder}/embedded.db"
         with storygraph.open(path) as embedded, storygraph.open(server.address) as remote:
-            embedded.ingest(stories[:-ADDED])
+            embedded.ingest(stories[: -ADDED * UPDATES])
             embedded.detect()
             ours = seconds(embedded.copy, server.address)
             held = tuple(driver.execute_query(OURS).records[0])
@@ -109,8 +110,12 @@ def main(corpus: str, *ends: str) -> None:
             print(f"{held[0]:,} nodes and {held[1]:,} relationships: copy {ours:.1f} s, plain MERGE {plain:.1f} s")
             print(f"loading ratio: {plain / ours:.2f} (target: at least 2)")
             for name, graph in (("embedded", embedded), ("Neo4j", remote)):
-                update = seconds(graph.ingest, stories[-ADDED:]) + seconds(graph.detect)
-                print(f"ingest and detect {ADDED} more stories, {name}: {update:.1f} s")
+                batches = pieces(stories[-ADDED * UPDATES :], ADDED)
+                times = [seconds(graph.ingest, batch) + seconds(graph.detect) for batch in batches]
+                each = ", ".join(f"{time:.2f}" for time in times)
+                print(
+                    f"ingest and detect {ADDED} more stories, {name}: median {statistics.median(times):.2f} s ({each})"
+                )
         events = [output("-m", "storygraph.cli", "stories", "--json", "--db", db) for db in (path, server.address)]
         print("same stories and events on both stores:", events[0] == events[1])
         compare_connect(path, server.address, list(ends or DEFAULT_ENDS))

@@ -11,6 +11,7 @@ from storygraph.workspace import (
     connecting,
     copying,
     detecting,
+    digests,
     evaluating,
     exporting,
     graphing,
@@ -20,6 +21,7 @@ from storygraph.workspace import (
     searching,
     status,
     storylines,
+    timelines,
     versions,
     watching,
 )
@@ -91,6 +93,10 @@ class Workspace:
     storyline = question(storylines.storyline)
     outlets = question(storylines.outlets)
     storylines = question(storylines.storylines)
+    timeline = question(timelines.timeline)
+    before = question(timelines.before)
+    after = question(timelines.after)
+    digest = question(digests.digest)
 
     connect = job(connecting.connect)
     score = question(connecting.score)
