@@ -9,6 +9,8 @@ with timeline17.editors.json. Analysed stores are kept in the folder STORES; emp
 import json
 import re
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -20,18 +22,19 @@ from keyed import fit_choice, stacked
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 import storygraph
-from storygraph.model.fitted import Signals, Weights, fitted_weights
+from storygraph.model.fitted import Signals, Weights
 from storygraph.timelines.days import Calendar
 from storygraph.timelines.drawing import Drawing, Model
-from storygraph.timelines.turning import turning_signals
 from storygraph.workspace import subjects
 from storygraph.workspace.facade import Workspace
 from storygraph.workspace.gathering import calendar_of
+from storygraph.workspace.timelines import SMALL_ARCHIVE
 
 WEIGHTS = Path(__file__).parents[1] / "storygraph" / "timelines" / "weights.json"
 ENTRIES = 12
 MAJOR = 3  # times as much as a minor moment
 AROUND = 0.05  # what a story that only reacts to a moment is worth
+BARE = 0.2  # and a report that is only a headline
 SHRINKAGE = 1.0
 
 Choice = tuple[Signals, np.ndarray]  # some candidates, and how much each deserves to be chosen
@@ -48,24 +51,25 @@ class Moment:
 
 @dataclass
 class Question:
-    """A subject with the moments of a key, or a whole archive with one timeline by editors."""
+    """A subject with the moments of a key, or a whole archive with those of one timeline by editors."""
 
     archive: str
     calendar: Calendar
     moments: list[Moment]
-    whole: bool
+    by_editors: bool = False  # then the moments have no stories
 
     @property
     def weighted(self) -> list[Moment]:
-        return [moment for moment in self.moments for _ in range(MAJOR if moment.major and not self.whole else 1)]
+        return [moment for moment in self.moments for _ in range(MAJOR if moment.major and not self.by_editors else 1)]
 
     def drawing(self, model: Model) -> Drawing:
-        ends = [date.fromordinal(self.moments[at].day) if self.whole else None for at in (0, -1)]
+        ends = [date.fromordinal(self.moments[at].day) if self.by_editors else None for at in (0, -1)]
         return Drawing(self.calendar, model, self.calendar.between(*ends))
 
     def turning(self) -> list[Choice]:
-        signals = turning_signals(self.calendar.coverage)
-        return [(signals, moment.reports + AROUND * moment.around) for moment in self.weighted]
+        quotable = self.calendar.coverage.quotable
+        signals = {name: values[quotable] for name, values in self.calendar.story_signals.items()}
+        return [(signals, (moment.reports + AROUND * moment.around)[quotable]) for moment in self.weighted]
 
     def day(self, turning: Weights) -> list[Choice]:
         drawing = self.drawing(Model(turning, {}, {}))
@@ -76,19 +80,24 @@ class Question:
         """Among a day's quotations: one of a moment's reports, and one that shares the key's or the editors' words."""
         drawing, choices = self.drawing(Model(turning, {}, {})), []
         for moment in self.moments:
-            days = [moment.day] if self.whole else self.calendar.happened[moment.reports]
+            days = [moment.day] if self.by_editors else self.calendar.happened[moment.reports]
             for place in np.flatnonzero(np.isin(self.calendar.days, days)):
                 if quotations := (telling := drawing.telling(place)).quotations:
                     shared = np.array([overlap(" ".join(each.stems), moment.words) for each in quotations])
-                    is_report = [self.whole or (moment.reports[q.story] and not q.looks_back) for q in quotations]
-                    worth = shared**3 if self.whole else is_report * (0.1 + shared) ** 2
-                    choices.append((telling.signals(drawing.signals), worth))
+                    if self.by_editors:
+                        worth = shared**5
+                    else:
+                        worth = [
+                            moment.reports[q.story] * (not q.looks_back) * (1 if q.text else BARE) for q in quotations
+                        ]
+                        worth *= (0.1 + shared) ** 2
+                    choices.append((telling.signals(), worth))
         return choices
 
     def scores(self, weights: dict[str, Weights]) -> dict[str, list[float]]:
-        length = len(self.moments) if self.whole else ENTRIES
-        lines = self.drawing(Model.fitted(self.whole, weights)).draw(length)
-        if self.whole:
+        length = len(self.moments) if self.by_editors else ENTRIES
+        lines = self.drawing(Model.fitted(self.by_editors, weights)).draw(length)
+        if self.by_editors:
             ours = {line.day: line.quotation.text for line in lines}
             agreed = [overlap(ours[m.day], m.words) for m in self.moments if m.day in ours]
             return {"dates": [2 * len(agreed) / (len(lines) + length)], "words": [mean(agreed or [0])]}
@@ -116,42 +125,36 @@ def opened(stores: Path, name: str, stories: list[dict]) -> Workspace:
     return graph
 
 
-def questions(corpora: Path, stores: Path) -> list[Question]:
-    def day(text: str) -> int:
-        return date.fromisoformat(text[:10]).toordinal()
-
-    def ask(archive: str, calendar: Calendar, moments: list[Moment], whole: bool) -> None:
-        found.append(Question(archive, calendar, moments, whole))
-        found[-1].scores(fitted_weights("storygraph.timelines"))  # reads all that it needs while the store is open
-
-    found: list[Question] = []
+def questions(corpora: Path, stores: Path) -> Iterator[Question]:
+    """The store of each is open until the next is asked for."""
     for path in sorted(corpora.glob("*.key.json")):
-        name = path.name.removesuffix(".key.json")
+        name, storylines = path.name.removesuffix(".key.json"), json.loads(path.read_text())["storylines"]
         with opened(stores, name, rows(corpora / f"{name}.jsonl.gz")) as graph, graph.reading() as snapshot:
-            for storyline in json.loads(path.read_text())["storylines"]:
+            for storyline in storylines:
                 calendar = calendar_of(snapshot, subjects.named(snapshot, storyline["query"]), None, None)
                 ids = [story.id for story in calendar.stories]
-                moments = [
-                    Moment(
-                        day(m["date"]),
-                        f"{m['what']} {m['also']}",
-                        m["major"],
-                        np.isin(ids, m["reports"]),
-                        np.isin(ids, m["around"]),
-                    )
-                    for m in storyline["moments"]
-                ]
-                ask(name, calendar, moments, whole=False)
+                yield Question(name, calendar, [keyed_moment(moment, ids) for moment in storyline["moments"]])
     stories = rows(corpora / "timeline17.jsonl.gz")
     for topic, timelines in json.loads((corpora / "timeline17.editors.json").read_text()).items():
-        with (
-            opened(stores, topic, [s for s in stories if s["storyline"] == topic]) as graph,
-            graph.reading() as snapshot,
-        ):
-            calendar = calendar_of(snapshot, subjects.named(snapshot, ""), None, None)
+        own = [story for story in stories if story["storyline"] == topic]
+        with opened(stores, topic, own) as graph, graph.reading() as snapshot:
+            calendar = calendar_of(snapshot, subjects.named(snapshot, ""), None, None, SMALL_ARCHIVE)
             for entries in timelines:
-                ask(topic, calendar, [Moment(day(entry["date"]), entry["text"]) for entry in entries], whole=True)
-    return found
+                moments = [Moment(date.fromisoformat(entry["date"]).toordinal(), entry["text"]) for entry in entries]
+                yield Question(topic, calendar, moments, by_editors=True)
+
+
+def keyed_moment(moment: dict, ids: list[str]) -> Moment:
+    day, words = date.fromisoformat(moment["date"]).toordinal(), f"{moment['what']} {moment['also']}"
+    return Moment(day, words, moment["major"], np.isin(ids, moment["reports"]), np.isin(ids, moment["around"]))
+
+
+def loaded(corpora: Path, stores: Path) -> list[Question]:
+    asked = []
+    for question in questions(corpora, stores):
+        _ = question.calendar.story_signals, question.calendar.coverage.openings  # all that is read from the store
+        asked.append(question)
+    return asked
 
 
 def conditional_logit(choices: list[Choice]) -> Weights:
@@ -161,29 +164,30 @@ def conditional_logit(choices: list[Choice]) -> Weights:
 
 
 def fit(asked: list[Question]) -> dict[str, Weights]:
-    keyed, wholes = [q for q in asked if not q.whole], [q for q in asked if q.whole]
+    keyed, wholes = [q for q in asked if not q.by_editors], [q for q in asked if q.by_editors]
     turning = conditional_logit([choice for q in keyed for choice in q.turning()])
     weights = {"turning": turning}
     for scope, some in (("a subject", keyed), ("an archive", wholes)):
         weights[f"day of {scope}"] = conditional_logit([choice for q in some for choice in q.day(turning)])
         weights[f"telling of {scope}"] = conditional_logit([choice for q in some for choice in q.telling(turning)])
+    for name in ("like its title", "decisive title"):  # Timeline17 has no titles to fit these on
+        weights["telling of an archive"][name] = weights["telling of a subject"][name]
     return weights
 
 
 def report(asked: list[Question]) -> None:
-    editors: dict[str, list[float]] = {}
-    for archive in dict.fromkeys(q.archive for q in asked):
-        weights, own = fit([q for q in asked if q.archive != archive]), [q for q in asked if q.archive == archive]
-        scores = [q.scores(weights) for q in own]
-        pooled = {figure: [value for score in scores for value in score[figure]] for figure in scores[0]}
-        print(f"{archive:16}", *(f"{figure} {np.mean(values):.3f}" for figure, values in pooled.items()))
-        for figure in pooled if own[0].whole else ():
-            editors.setdefault(figure, []).extend(pooled[figure])
-    print(f"{'Timeline17':16}", *(f"{figure} {mean(values):.3f}" for figure, values in editors.items()))
+    weights = {name: fit([q for q in asked if q.archive != name]) for name in {q.archive for q in asked}}
+    pooled: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for q in asked:
+        for figure, values in q.scores(weights[q.archive]).items():
+            for row in [q.archive, "Timeline17"] if q.by_editors else [q.archive]:
+                pooled[row][figure] += values
+    for row, figures in pooled.items():
+        print(f"{row:16}", *(f"{figure} {np.mean(values):.3f}" for figure, values in figures.items()))
 
 
 if __name__ == "__main__":
-    asked = questions(Path(sys.argv[1]), Path(sys.argv[2]))
+    asked = loaded(Path(sys.argv[1]), Path(sys.argv[2]))
     report(asked)
     if "--write" in sys.argv:
         WEIGHTS.write_text(json.dumps(fit(asked), indent=2) + "\n")

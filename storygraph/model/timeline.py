@@ -22,7 +22,7 @@ class Entry:
     event: str
     storyline: str | None
     storyline_name: str | None
-    recalled: bool  # no report of the time is in the archive, so the sentence is a later story's look back
+    recalled: bool  # the sentence is a later story's look back, and the headline is not about this day
 
 
 @dataclass(frozen=True)

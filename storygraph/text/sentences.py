@@ -28,6 +28,7 @@ _DATELINE = re.compile(
     )
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CREDIT = re.compile(r"[A-Za-z]/[A-Z]|https?:|www\.|[|©@•►]|\d:\d\d")
 
 
@@ -60,6 +61,7 @@ def flaws(sentence: str, language: str = "english") -> float:
     """How far a sentence is from saying what happened, and standing on its own. A clean one has 0."""
     patterns, unquoted, words = _patterns(language), _QUOTED.sub("", sentence), sentence.split()
     length = max(len(words), len(sentence) / 8 if sentence.isascii() or len(words) > 3 else len(sentence) / 2)
+    is_present = not patterns["past"].search(unquoted)
     costs = [
         (1.0, not _ENDED.search(sentence) or sentence[0].islower() or sentence[0] in ",.;:)"),
         (1.0, length < 6),
@@ -70,7 +72,8 @@ def flaws(sentence: str, language: str = "english") -> float:
         (0.6, re.search('["“”]', unquoted) or sentence.count("(") != sentence.count(")")),  # cut from a longer one
         (0.5, len(unquoted) < len(sentence) / 2 or sentence[0] in "\"“‘'(-—"),
         (0.5, length > MOST_WORDS),
-        (0.5, not patterns["past"].search(unquoted)),  # captions and teasers are in the present
+        (0.5, is_present),  # as teasers are, and captions,
+        (0.5, is_present and _YEAR.search(unquoted)),  # which also give the year
         (0.3, length < 11),
         (0.3, looks_ahead(unquoted, language)),
     ]

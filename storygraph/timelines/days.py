@@ -11,6 +11,7 @@ from storygraph.model.fitted import Signals
 from storygraph.model.story import Story
 from storygraph.text.dates import mentions
 from storygraph.timelines.coverage import Coverage
+from storygraph.timelines.turning import turning_signals
 
 READ = 12_000  # characters of each story
 LEAD = 450  # characters in which a report says when its news happened
@@ -77,7 +78,11 @@ class Calendar:
         return best
 
     @cached_property
-    def signals(self) -> Signals:
+    def story_signals(self) -> Signals:
+        return turning_signals(self.coverage) | {"days late": self.coverage.days - self.happened}
+
+    @cached_property
+    def day_signals(self) -> Signals:
         """What marks a day of `days` that editors would list."""
         mass, published = self.coverage.mass, self.coverage.days
         own, so_far = np.bincount(self.day_of, mass, len(self.days)), np.append(0, mass.cumsum())
@@ -89,7 +94,6 @@ class Calendar:
             "told": np.log1p(own + self._naming(~self.named["recalls"])),
             "recalled": np.log1p(self._naming(self.named["recalls"])),
             "stories since": np.log1p(so_far[-1] - up_to(self.days)),  # which is how many could have recalled it
-            "week before": np.log1p(up_to(self.days - 1) - up_to(self.days - 8)),
             "week after": np.log1p(up_to(self.days + 7) - up_to(self.days)),
         }
 

@@ -8,7 +8,6 @@ import numpy as np
 from storygraph.model.fitted import Signals, Weights, fitted_weights, log_odds
 from storygraph.timelines.days import Calendar
 from storygraph.timelines.telling import SHORT, Quotation, Telling
-from storygraph.timelines.turning import turning_signals
 
 SHORTEST, LONGEST = 3, 20  # by default
 REPEAT = 0.65  # a sentence repeats an entry if they share so much of the shorter one
@@ -42,9 +41,8 @@ class Drawing:
     days: np.ndarray  # which of the calendar's may be told of
 
     def __post_init__(self) -> None:
-        self.signals = turning_signals(self.calendar.coverage)
         allowed = self.calendar.coverage.quotable & self.days[self.calendar.day_of]
-        self.odds = np.where(allowed, log_odds(self.model.turning, self.signals), -np.inf)
+        self.odds = np.where(allowed, log_odds(self.model.turning, self.calendar.story_signals), -np.inf)
         self.lines: list[Line] = []
         self._day_discount = np.where(self.days, 0.0, np.inf)
 
@@ -72,7 +70,7 @@ class Drawing:
         best = self.calendar.best_by_day(self.odds)
         reported = np.isfinite(best)
         shortfall = np.where(reported, best - best.max(where=reported, initial=-99), 0)
-        return self.calendar.signals | {"best report": shortfall, "no report": ~reported}
+        return self.calendar.day_signals | {"best report": shortfall, "no report": ~reported}
 
     def telling(self, place: int) -> Telling:
         odds = np.where(self.calendar.day_of == place, self.odds, -np.inf)
@@ -92,14 +90,16 @@ class Drawing:
     def _told(self, place: int) -> Line | None:
         """The day's best line, unless that only repeats another. Either way, its best report is used up."""
         telling = self.telling(place)
-        if not telling.quotations:
+        repeats = np.array([any(_repeats(each, line.quotation) for line in self.lines) for each in telling.quotations])
+        is_open = ~(repeats & [each.looks_back for each in telling.quotations]) if len(repeats) else repeats
+        if not is_open.any():
             return None
-        best = telling.quotations[int(log_odds(self.model.telling, telling.signals(self.signals)).round(6).argmax())]
+        best = int(np.where(is_open, log_odds(self.model.telling, telling.signals()).round(6), -np.inf).argmax())
         if telling.reports:
             self.odds[telling.odds.argmax()] = -np.inf
-        if not best.looks_back:
-            self.discount(best.story)
-        return None if any(_repeats(best, line.quotation) for line in self.lines) else Line(telling.day, best)
+        if not telling.quotations[best].looks_back:
+            self.discount(telling.quotations[best].story)
+        return None if repeats[best] else Line(telling.day, telling.quotations[best])
 
 
 def _repeats(one: Quotation, other: Quotation) -> bool:

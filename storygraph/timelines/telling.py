@@ -57,9 +57,9 @@ class Telling:
     def quotations(self) -> list[Quotation]:
         return [each for story in self.reports for each in self._opening(story)] + list(self._look_backs())
 
-    def signals(self, turning: Signals) -> Signals:
+    def signals(self) -> Signals:
         """One value for each of the `quotations`, of which there must be some."""
-        quoted, coverage = self.quotations, self.calendar.coverage
+        quoted, coverage, turning = self.quotations, self.calendar.coverage, self.calendar.story_signals
         story, looks_back = np.array([q.story for q in quoted]), np.array([q.looks_back for q in quoted])
         titles = {at: self._stems(at, self.calendar.stories[at].title) for at in self.reports}
         of_report = {

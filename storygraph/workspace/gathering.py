@@ -17,13 +17,15 @@ from storygraph.timelines.days import Calendar
 from storygraph.workspace.subjects import Subject
 from storygraph.workspace.views import within
 
-MOST_LOADED, MOST_READ = 1500, 800  # stories whose counts, and whose texts, one timeline looks at
+MOST_READ = 750  # stories. Twice as many are weighed, by their counts alone
 OF_A_BURST = 8  # when there are too many, so many stand for an event's day
 
 
-def calendar_of(snapshot: Snapshot, subject: Subject, since: date | None, until: date | None) -> Calendar:
-    """A bounded share of the subject's stories, read. Those between the two days come first."""
-    numbers, match = subject.numbers, np.ones(len(subject.numbers)) if subject.match is None else subject.match
+def calendar_of(
+    snapshot: Snapshot, subject: Subject, since: date | None, until: date | None, most: int = MOST_READ
+) -> Calendar:
+    """At most so many of the subject's stories, read. Those between the two days come first."""
+    numbers, match = subject.numbers, subject.match
     usable = (snapshot[EVENT][numbers] > 0) & ~np.isnan(snapshot[TIME][numbers])
     if not usable.any():
         raise NotReady(
@@ -33,14 +35,12 @@ def calendar_of(snapshot: Snapshot, subject: Subject, since: date | None, until:
     numbers, match, stands_for = _originals(snapshot, numbers[usable], match[usable])
     wanted = np.where(within(snapshot[TIME][numbers], since, until), 1, 0.01)
     wanted *= np.where(snapshot[KIND][numbers] == Kind.ROUTINE, 0.01, 1)
-    kept, stands_for = _thinned(snapshot, numbers, stands_for, wanted * (match + 0.05) ** 3, MOST_LOADED)
+    kept, stands_for = _thinned(snapshot, numbers, stands_for, wanted * (match + 0.05) ** 3, 2 * most)
     window = snapshot.window(numbers[kept])
     rows = window.rows_of(numbers[kept])
-    belongs = match[kept] if subject.match is None else belonging(window.analysis, rows, match[kept])
+    belongs = match[kept] if subject.is_archive else belonging(window.analysis, rows, match[kept])
     some = np.flatnonzero(belongs > 0)
-    read, stands_for = _thinned(
-        snapshot, numbers[kept][some], stands_for[some], (wanted[kept] * belongs)[some], MOST_READ
-    )
+    read, stands_for = _thinned(snapshot, numbers[kept][some], stands_for[some], (wanted[kept] * belongs)[some], most)
     order = np.argsort(rows[some[read]])
     read = some[read][order]
     coverage = Coverage(window.corpus, window.analysis, rows[read], belongs[read], stands_for[order])

@@ -1,44 +1,50 @@
 """The stories that a timeline is drawn from: those of a storyline, a name, any words, or one side of a happening."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from storygraph.errors import NotFound
+from storygraph.model.sparse import entries_by_column
 from storygraph.model.storyline import storyline_id
 from storygraph.store import storylines
 from storygraph.store.layout.events import EVENT, MEMBERS
-from storygraph.store.layout.storylines import EVENTS, NAME, STORYLINE
+from storygraph.store.layout.storylines import EVENTS, NAME, STORIES, STORYLINE
+from storygraph.store.layout.words import POSTINGS
 from storygraph.store.names import name_stories
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import Numbers
+from storygraph.timelines.coverage import gists
 from storygraph.workspace.names import find_name
 from storygraph.workspace.searching import matches
 from storygraph.workspace.storylines import known_storyline, storyline_number
 
 ENOUGH_OF_THE_WORDS = 0.75  # some story must hold this much of a question
 BEST_MATCHES = 5  # they show what a sure match scores
-GOOD_MATCH = 0.5
+GOOD_MATCH, GOOD_STORYLINE = 0.5, 0.35  # of a story, and on average
+LIKELY = 0.8  # the best match of a story that only an edge or shared words bring in
+SAMPLE, KEY_WORDS = 60, 8  # so many stories give so many words to look for
 FULL_STRENGTH = 0.6  # an edge passes on its strength's share of this
 FAINT, MOST_STEPS = 0.2, 6  # where a walk along the edges ends
+
+Matched = tuple[np.ndarray, np.ndarray]  # stories, and how surely each is about the subject, from 0 to 1
 
 
 @dataclass
 class Subject:
     title: str
     numbers: np.ndarray  # of its stories, each once
-    match: np.ndarray | None  # for each, as `belonging` takes it; None if all belong, as in the whole store
+    match: np.ndarray  # how surely each is about it, from 0 to 1
+    is_archive: bool = False  # every story belongs, whether or not it resembles the others
 
 
 def named(snapshot: Snapshot, words: str) -> Subject:
     """What a person types after `timeline`."""
     if not (words := words.strip()):
-        return Subject("The whole archive", snapshot.all_stories(), None)
+        numbers = snapshot.all_stories()
+        return Subject("The whole archive", numbers, np.ones(len(numbers)), is_archive=True)
     if storyline_number(words):
-        number = known_storyline(snapshot, words)
-        members = storylines.members(snapshot, number)
-        return Subject(f"{storyline_id(number)} {snapshot[NAME].get([number])[0]}", members, np.ones(len(members)))
+        return of_storyline(snapshot, known_storyline(snapshot, words))
     found = matches(snapshot, words)
     if found.coverage.max(initial=0) < ENOUGH_OF_THE_WORDS:
         nearest = "".join(f"\n  {story.id}  {story.headline}" for story in snapshot.stories(found.numbers[:3]))
@@ -46,28 +52,26 @@ def named(snapshot: Snapshot, words: str) -> Subject:
     parts = [(found.numbers, np.minimum(found.scores / found.scores[:BEST_MATCHES].mean(), 1))]
     if (name := find_name(snapshot, words)) is not None:  # under any of its spellings
         mentioning, about = name_stories(snapshot, name)
-        parts.append((mentioning, GOOD_MATCH + 0.3 * about))
-    numbers, match = _best_of(parts)
-    events = np.unique(snapshot[EVENT][numbers[match > GOOD_MATCH]])
-    return Subject(words, *_best_of([*parts, _members(snapshot, events, np.zeros(len(events)))]))
+        parts.append((mentioning, np.where(about, LIKELY, GOOD_MATCH)))
+    return _with_kin(snapshot, words, parts)
+
+
+def of_storyline(snapshot: Snapshot, number: int) -> Subject:
+    members = storylines.members(snapshot, number)
+    return Subject(snapshot[NAME].get([number])[0], members, np.ones(len(members)))
 
 
 def around(snapshot: Snapshot, story: int, title: str, forward: bool) -> Subject:
-    """A story's event and storyline, and the events that LEADS_TO reaches from them, forward or back."""
+    """A story's event and storyline, what LEADS_TO reaches from them, forward or back, and what shares their words.
+
+    The words matter because many an event is in no storyline, and a lone story has no edges.
+    """
     event = int(snapshot[EVENT][story])
-    reached = dict.fromkeys([event, *snapshot[EVENTS].one(snapshot[STORYLINE][event]).tolist()], 1.0)
-    follow: Callable[[Snapshot, Numbers], storylines.Edges] = (
-        storylines.edges_out_of if forward else storylines.edges_into
-    )
-    frontier = list(reached)
-    for _ in range(MOST_STEPS):
-        edges, before = follow(snapshot, frontier), dict(reached)
-        near, far = (edges.source, edges.target) if forward else (edges.target, edges.source)
-        for start, end, strength in zip(near.tolist(), far.tolist(), edges.strength.tolist()):
-            if (reach := before[start] * min(strength / FULL_STRENGTH, 0.9)) > reached.get(end, FAINT):
-                reached[end] = reach
-        frontier = [each for each, reach in reached.items() if reach > before.get(each, 0)]
-    return Subject(title, *_members(snapshot, np.array(list(reached)), np.array(list(reached.values()))))
+    kin = snapshot[EVENTS].one(snapshot[STORYLINE][event])
+    reached = _reached(snapshot, [event, *kin.tolist()], forward)
+    parts = [_members(snapshot, np.array(list(reached)), np.array(list(reached.values())))]
+    parts += [_alike(snapshot, snapshot[MEMBERS].get(events)[1]) for events in ([event], kin) if len(events)]
+    return _with_kin(snapshot, title, parts)
 
 
 def storylines_of(snapshot: Snapshot, events: Numbers) -> list[tuple[str | None, str | None]]:
@@ -77,12 +81,57 @@ def storylines_of(snapshot: Snapshot, events: Numbers) -> list[tuple[str | None,
     return [(storyline_id(n), name) if n else (None, None) for n, name in zip(numbers.tolist(), names)]
 
 
-def _members(snapshot: Snapshot, events: np.ndarray, match: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _reached(snapshot: Snapshot, events: list[int], forward: bool) -> dict[int, float]:
+    """These events, and those that edges lead to, each with the strength of the best way there."""
+    reached, frontier = dict.fromkeys(events, 1.0), events
+    for _ in range(MOST_STEPS):
+        edges, before = (
+            (storylines.edges_out_of if forward else storylines.edges_into)(snapshot, frontier),
+            dict(reached),
+        )
+        near, far = (edges.source, edges.target) if forward else (edges.target, edges.source)
+        for start, end, strength in zip(near.tolist(), far.tolist(), edges.strength.tolist()):
+            if (reach := before[start] * min(strength / FULL_STRENGTH, LIKELY)) > reached.get(end, FAINT):
+                reached[end] = reach
+        frontier = [event for event, reach in reached.items() if reach > before.get(event, 0)]
+    return reached
+
+
+def _alike(snapshot: Snapshot, stories: np.ndarray) -> Matched:
+    """Stories that hold the key words of these, each by how nearly it holds them as much as these do."""
+    sample = stories[:: 1 + len(stories) // SAMPLE]
+    window = snapshot.window(sample)
+    analysis = window.analysis
+    elsewhere = 1 - entries_by_column(analysis.counts) / (analysis.df + 1)  # a word that only these have finds nothing
+    worth = gists(analysis, window.rows_of(sample)).sum(axis=0) * elsewhere
+    best = np.argsort(-worth, kind="stable")[:KEY_WORDS]
+    term, postings = snapshot[POSTINGS].find(window.corpus.terms[best])
+    numbers, story = np.unique(postings["story"], return_inverse=True)
+    held = np.bincount(
+        story, worth[best][term] * (postings["count"] / (postings["count"] + 1.0) + 0.3 * postings["in_title"])
+    )
+    return numbers, LIKELY * np.minimum(held * len(sample) / (held[np.isin(numbers, sample)].sum() + 1e-9), 1)
+
+
+def _with_kin(snapshot: Snapshot, title: str, parts: list[Matched]) -> Subject:
+    """These stories, the rest of the good matches' events, and the storylines that match well as a whole."""
+    numbers, match = _best_of(parts)
+    event = snapshot[EVENT][numbers]
+    events = np.unique(event[match > GOOD_MATCH])
+    lines, which = np.unique(snapshot[STORYLINE][event], return_inverse=True)
+    mean = np.bincount(which, match) / np.maximum(snapshot[STORIES][lines], 1)
+    sizes, kin = snapshot[EVENTS].get(lines[mean > GOOD_STORYLINE])
+    kin_match = np.repeat(mean[mean > GOOD_STORYLINE], sizes)
+    others = _members(snapshot, np.append(events, kin), np.append(np.zeros(len(events)), kin_match))
+    return Subject(title, *_best_of([(numbers, match), others]))
+
+
+def _members(snapshot: Snapshot, events: np.ndarray, match: np.ndarray) -> Matched:
     sizes, members = snapshot[MEMBERS].get(events)
     return members, np.repeat(match, sizes)
 
 
-def _best_of(parts: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+def _best_of(parts: list[Matched]) -> Matched:
     """Each story of these lists once, with its best match."""
     numbers, which = np.unique(np.concatenate([numbers for numbers, _ in parts]), return_inverse=True)
     best = np.zeros(len(numbers))

@@ -1,5 +1,6 @@
 """`timeline`, `before` and `after`. `since` and `until` are days in UTC, both included."""
 
+from collections import Counter
 from dataclasses import replace
 from datetime import date
 
@@ -11,14 +12,19 @@ from storygraph.model.timeline import LONGEST_TIMELINE, Entry, Timeline
 from storygraph.store.layout.developments import DEVELOPMENT, KIND
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import TIME
+from storygraph.store.layout.storylines import IMPORTANCE, STORIES, STORYLINE
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.sentences import UNQUOTABLE, best_sentence, flaws, shortened
 from storygraph.timelines.days import Calendar, day_it_happened
-from storygraph.timelines.drawing import Drawing, Model
+from storygraph.timelines.drawing import LONGEST, Drawing, Model
 from storygraph.workspace import subjects
-from storygraph.workspace.gathering import calendar_of
+from storygraph.workspace.gathering import MOST_READ, calendar_of
 from storygraph.workspace.naming import locate
-from storygraph.workspace.views import views
+from storygraph.workspace.subjects import Subject
+from storygraph.workspace.views import views, within
+
+SMALL_ARCHIVE = 1500  # stories, all of which are read
+READ_FOR_AN_ENTRY = 60  # of a large one
 
 
 def timeline(
@@ -31,9 +37,12 @@ def timeline(
 ) -> Timeline:
     """The turning points of a storyline ("S12"), a name, any words or, by default, the whole store."""
     _require_sense(snapshot, length, since, until)
-    found = subjects.named(snapshot, subject)
-    calendar = calendar_of(snapshot, found, since, until)
-    drawing = Drawing(calendar, Model.fitted(found.match is None), calendar.between(since, until))
+    found, totals = subjects.named(snapshot, subject), snapshot.header.totals
+    is_large = found.is_archive and totals.stories - totals.copies > SMALL_ARCHIVE
+    if is_large and (shares := _shared_out(snapshot, length or LONGEST, since, until)):
+        return _survey(snapshot, found, shares, since, until)
+    calendar = calendar_of(snapshot, found, since, until, SMALL_ARCHIVE if found.is_archive else MOST_READ)
+    drawing = Drawing(calendar, Model.fitted(found.is_archive), calendar.between(since, until))
     return _timeline(snapshot, found.title, drawing, length, "No report of it falls within those days.")
 
 
@@ -71,6 +80,34 @@ def own_entry(snapshot: Snapshot, number: int) -> Entry:
     return _entry(snapshot, number, day_it_happened(story), sentence if is_clean else "", recalled=False)
 
 
+def _shared_out(snapshot: Snapshot, length: int, since: date | None, until: date | None) -> Counter[int]:
+    """Entries for each storyline, by its importance within the days, as D'Hondt's method gives out seats."""
+    storyline = snapshot[STORYLINE].all()[snapshot[EVENT].all()[within(snapshot[TIME].all(), since, until)]]
+    numbers, stories = np.unique(storyline[storyline > 0], return_counts=True)
+    votes = stories * snapshot[IMPORTANCE][numbers] / snapshot[STORIES][numbers]
+    quotients = votes[:, None] / np.arange(1, length + 1)
+    return Counter(numbers[np.argsort(-quotients, axis=None, kind="stable")[:length] // length].tolist())
+
+
+def _survey(
+    snapshot: Snapshot, archive: Subject, shares: Counter[int], since: date | None, until: date | None
+) -> Timeline:
+    """A large archive's history is that of its main storylines."""
+    entries = []
+    for number, length in shares.items():
+        calendar = calendar_of(
+            snapshot, subjects.of_storyline(snapshot, number), since, until, min(READ_FOR_AN_ENTRY * length, MOST_READ)
+        )
+        entries += _entries(
+            snapshot, Drawing(calendar, Model.fitted(whole_archive=False), calendar.between(since, until)), length
+        )
+    return Timeline(
+        archive.title,
+        sorted(entries, key=lambda entry: (entry.date, entry.published, entry.story)),
+        len(archive.numbers),
+    )
+
+
 def _one_side(
     snapshot: Snapshot, happening: str, forward: bool, length: int | None, since: date | None, until: date | None
 ) -> Timeline:
@@ -92,7 +129,7 @@ def _one_side(
         day.toordinal(), _same_news(snapshot, calendar, number), _wrong_side(snapshot, calendar, number, day, forward)
     )
     nothing = (
-        f"The event graph leads {'nowhere from' if forward else 'to'} it{'' if forward else ' from nothing earlier'}."
+        "Nothing later in the archive follows from it." if forward else "Nothing earlier in the archive leads to it."
     )
     return replace(_timeline(snapshot, title, drawing, length, nothing), anchor=anchor, anchor_first=forward)
 
@@ -119,18 +156,24 @@ def _require_sense(snapshot: Snapshot, length: int | None, since: date | None, u
 
 
 def _timeline(snapshot: Snapshot, title: str, drawing: Drawing, length: int | None, if_empty: str) -> Timeline:
-    coverage, lines = drawing.calendar.coverage, drawing.draw(length)
-    numbers = coverage.numbers[[quoted.story for _, quoted in lines]]
-    entries = [
-        _entry(snapshot, number, date.fromordinal(day), shortened(quoted.text), quoted.looks_back)
-        for number, (day, quoted) in zip(numbers.tolist(), lines)
+    coverage, entries = drawing.calendar.coverage, _entries(snapshot, drawing, length)
+    if not entries:
+        note = if_empty
+    elif Kind.REPORT not in snapshot[KIND][coverage.numbers[coverage.quotable]]:
+        note = "None of these stories is a straight report."
+    else:
+        note = (
+            f"Only {len(entries)} of the {length} entries asked for were found." if len(entries) < (length or 0) else ""
+        )
+    return Timeline(title, entries, round(coverage.mass.sum()), note=note)
+
+
+def _entries(snapshot: Snapshot, drawing: Drawing, length: int | None) -> list[Entry]:
+    numbers = drawing.calendar.coverage.numbers.tolist()
+    return [
+        _entry(snapshot, numbers[quoted.story], date.fromordinal(day), shortened(quoted.text), quoted.looks_back)
+        for day, quoted in drawing.draw(length)
     ]
-    notes = {
-        if_empty: not entries,
-        f"Only {len(entries)} of the {length} entries asked for were found.": length and 0 < len(entries) < length,
-        "None of these stories is a straight report.": entries and Kind.REPORT not in snapshot[KIND][numbers],
-    }
-    return Timeline(title, entries, round(coverage.mass.sum()), note=" ".join(note for note in notes if notes[note]))
 
 
 def _entry(snapshot: Snapshot, number: int, day: date, sentence: str, recalled: bool) -> Entry:
