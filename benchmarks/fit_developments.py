@@ -6,13 +6,10 @@ Reports and previews are those of the model-labelled keys (see keyed.py). Opinio
 and routine is Reuters-21578's earnings tables. Run fit_naming.py afterwards, on fresh stores.
 """
 
-import argparse
-import json
 from collections import Counter, defaultdict
-from pathlib import Path
 
 import numpy as np
-from keyed import Archive, archives, fit_choice, fit_odds, stacked
+from keyed import Archive, archives, arguments, fit_choice, fit_odds, save_weights, stacked
 
 from storygraph import developments
 from storygraph.developments import grouping, kinds, retelling
@@ -185,16 +182,12 @@ def fit(training: list[Labelled], every: list[Labelled]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--stores", type=Path, help="keep the analysed stores here")
-    parser.add_argument("--write", action="store_true", help="save the weights in the package")
-    arguments = parser.parse_args()
-    with archives(arguments.corpora, arguments.stores) as found:
+    options = arguments(__doc__)
+    with archives(options.corpora, options.stores) as found:
         labelled = list(map(Labelled, found))
         fit(labelled, labelled)
-        if arguments.write:
-            Path(developments.__file__).with_name("weights.json").write_text(json.dumps(WEIGHTS, indent=2) + "\n")
+        if options.write:
+            save_weights(developments)
         for archive in labelled:
             measure(archive, "all")
         fitted_on_all = dict(WEIGHTS)

@@ -5,12 +5,14 @@ for things that it does not report. A moment has two wordings (`what` and `also`
 `previews`, and the comment and reaction `around` it.
 """
 
+import argparse
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -19,7 +21,7 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 import storygraph
-from storygraph.model.fitted import Signals, Weights
+from storygraph.model.fitted import Signals, Weights, fitted_weights
 from storygraph.store.snapshot import Snapshot
 
 
@@ -51,6 +53,20 @@ def archives(corpora: Path, stores: Path | None = None) -> Iterator[list[Archive
             moments = [moment for storyline in key["storylines"] for moment in storyline["moments"]]
             found.append(Archive(name, stories, moments, key["absent"], stack.enter_context(graph.reading()).scratch()))
         yield found
+
+
+def arguments(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--stores", type=Path, help="keep the analysed stores here")
+    parser.add_argument("--write", action="store_true", help="save the weights in the package")
+    return parser.parse_args()
+
+
+def save_weights(package: ModuleType) -> None:
+    """Write the package's `fitted_weights`, as they have been changed in memory."""
+    weights = json.dumps(fitted_weights(package.__name__), indent=2)
+    (Path(package.__path__[0]) / "weights.json").write_text(weights + "\n")
 
 
 def stacked(parts: list[Signals]) -> Signals:

@@ -17,6 +17,7 @@ CUES = [  # what a form can be a sign of. Stores keep places in this list, so ad
     *("explaining", "column", "personal", "judging", "present", "article"),
 ]
 UNREAD, PLAIN, FIGURE, QUESTION, PAST = range(5)
+HEDGES = [CUES.index(cue) for cue in ("future", "possibility", "infinitive")]  # before a verb: it has not happened
 CERTAIN = 10.0  # log-odds
 
 
