@@ -150,13 +150,19 @@ def fit_grouping(told: list[Told]) -> None:
         (grouping.reporter_signals(t.telling, g), g, t.telling.is_report, t.is_first) for t, g in zip(told, groups)
     ]
     WEIGHTS["reporter"] = fit_best(parts)
-    breaking = []
+    breaking, reporters = [], []
     for t, (each, group, is_report, _), pair_chances in zip(told, parts, chances):
         best = best_in_group(log_odds(WEIGHTS["reporter"], each), group, is_report, len(group))
         reporter = grouping.with_orphans(best[group], t.pairs, pair_chances)
+        reporters.append(reporter)
         leads = reporter == np.arange(len(reporter))
         breaking.append((grouping.broke_signals(t.telling, reporter), t.telling.event, leads, t.breaks_event))
     WEIGHTS["broke"] = fit_best(breaking)
+    heading = []
+    for t, (each, event, leads, _), reporter in zip(told, breaking, reporters):
+        breaker = best_in_group(log_odds(WEIGHTS["broke"], each), event, leads, len(event))[event]
+        heading.append((grouping.headline_signals(t.telling, reporter, breaker), event, t.telling.is_report, t.reported >= 0))
+    WEIGHTS["headline"] = fit_best(heading)
 
 
 def measure(archive: Labelled, fitted_on: str) -> None:

@@ -20,7 +20,7 @@ WEIGHTS = fitted_weights(developments.__name__)  # the product's own, so that ch
 REPORTED = ["words in its stories", "a name is missing", "action is done", "decisive act is buried", "matched that day"]
 NOT_MEANT = ["words in its stories", "decisive act is buried"]  # they add nothing to the ranking
 COMMENT = 0.25  # what naming a comment on the moment is worth, beside naming a report
-ABSENT = 0.3  # how common words for unreported things are taken to be, beside the others
+ABSENT = 0.6  # how common words for unreported things are taken to be, beside the others
 
 
 class Questions:

@@ -25,7 +25,7 @@ from .common import (
     table,
     when,
 )
-from .listings import _print_facts as print_facts
+from .listings import print_facts
 
 if TYPE_CHECKING:
     from storygraph.model.storyline import FirstReport, Neighbour, Step, Storyline, StorylineDetail

@@ -10,7 +10,9 @@ from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
 from storygraph.model.kind import NO_DEVELOPMENT
-from storygraph.model.sparse import entry_rows
+from storygraph.model.sparse import entry_rows, with_data
+
+UNTITLED_PLACES = 4  # a story without a title is shown by its first words
 
 
 class Developments(NamedTuple):
@@ -18,6 +20,7 @@ class Developments(NamedTuple):
 
     development: np.ndarray  # int32 row of the report that broke the story's development, or NO_DEVELOPMENT
     broke: np.ndarray  # int32 row of the report that broke the story's event, or NO_DEVELOPMENT
+    headline: np.ndarray  # int32 row of the story whose title says best what happened in the story's event
 
     @property
     def sizes(self) -> np.ndarray:
@@ -34,9 +37,9 @@ def find_developments(
 ) -> Developments:
     """`rows` are ascending and make up whole events; by default, every analysed story."""
     rows = np.flatnonzero(analysis.event) if rows is None else rows
-    development, broke = np.full((2, len(corpus.times)), NO_DEVELOPMENT, np.int32)
+    development, broke, headline = np.full((3, len(corpus.times)), NO_DEVELOPMENT, np.int32)
     if not len(rows):
-        return Developments(development, broke)
+        return Developments(development, broke, headline)
     weights, telling = fitted_weights(__package__), Telling.of(corpus, analysis, kind, straightness, rows)
     pairs = recent_pairs(telling)
     chances = chance(log_odds(weights["retelling"], retelling_signals(telling, pairs)))
@@ -47,7 +50,10 @@ def find_developments(
     breaker = best_in_group(odds, telling.event, reporter == np.arange(len(rows)), len(rows))
     row_or_none = np.append(telling.rows, NO_DEVELOPMENT)
     development[telling.rows], broke[telling.rows] = row_or_none[reporter], row_or_none[breaker[telling.event]]
-    return Developments(development, broke)
+    odds = log_odds(weights["headline"], headline_signals(telling, reporter, breaker[telling.event]))
+    allowed = telling.is_report | (breaker[telling.event] < 0)
+    headline[telling.rows] = telling.rows[best_in_group(odds, telling.event, allowed, len(rows))[telling.event]]
+    return Developments(development, broke, headline)
 
 
 def reporter_signals(telling: Telling, group: np.ndarray) -> Signals:
@@ -68,6 +74,22 @@ def broke_signals(telling: Telling, reporter: np.ndarray) -> Signals:
         "typical": _typicality(telling, telling.event),
         "size": np.log(np.bincount(reporter[reporter >= 0], minlength=len(reporter)).clip(min=1)),
         "share before it": _share_before(telling.days, telling.event),
+    }
+
+
+def headline_signals(telling: Telling, reporter: np.ndarray, breaker: np.ndarray) -> Signals:
+    """What marks the title that says what happened. A side angle or a mistake shares little with the other titles."""
+    depth, story = telling.openings.data, entry_rows(telling.openings)
+    has_title = np.bincount(story, depth == 0, len(reporter)) > 0
+    in_title = with_data(telling.openings, (depth <= np.where(has_title, 0, UNTITLED_PLACES)[story]).astype(float))
+    support = sum_of_others(in_title, telling.event) * in_title.data * np.sqrt(telling.rarity.clip(min=0))
+    # Dividing by less than the whole length lets a title that says more beat one that is only a name.
+    agreed = np.bincount(story, support, len(reporter)) / (np.bincount(story, in_title.data, len(reporter)) + 4)
+    return {
+        "titles agree": agreed / (per_group(np.maximum, agreed, telling.event)[telling.event] + 1e-6),
+        "straight": np.log(telling.straightness + 0.01),
+        "tells the breaking news": reporter == breaker,
+        "broke it": breaker == np.arange(len(reporter)),
     }
 
 

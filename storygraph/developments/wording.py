@@ -8,9 +8,8 @@ import numpy as np
 
 from storygraph.developments.kinds import HEDGES, form_cues
 from storygraph.model.arrays import hashes
-from storygraph.model.corpus import MARKS, Spellings
+from storygraph.model.corpus import Spellings
 from storygraph.model.fitted import cues
-from storygraph.model.story import Story
 from storygraph.text.languages import Language
 from storygraph.text.tokens import NO_TERM, Tokeniser, term_keys
 
@@ -34,9 +33,7 @@ class Thesaurus(NamedTuple):
 
 def senses(words: str, language: Language) -> list[Sense]:
     """In the order typed. Function words are left out, unless they are part of a phrase such as "step down"."""
-    tokenise = Tokeniser(language)
-    tokens, spellings = tokenise([Story(text=words)])[1].tolist(), tokenise.forms_from(0)
-    if not (forms := [spellings[token] for token in tokens if token >= MARKS and spellings[token] != "-"]):
+    if not (forms := [form for form in Tokeniser(language).split(words) if form != "-"]):
         return []
     terms, known = term_keys(forms, language), _thesaurus(language)
     keys, found, at = tuple(word_keys(np.array(forms), terms).tolist()), {}, 0

@@ -1,23 +1,40 @@
-"""Stories as people and programs look at them."""
+"""Stories, events and topics as people and programs look at them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from math import isnan
 from typing import Any
 
 from storygraph.model.story import Story
+
+EVENT_WORDS, LABEL_WORDS, TOPIC_WORDS = 8, 4, 10
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def event_id(number: int) -> str:
     return f"E{number}"
 
 
+def topic_id(column: int) -> str:
+    return f"T{column + 1}"
+
+
+def moment(seconds: float) -> datetime | None:
+    return None if isnan(seconds) else _EPOCH + timedelta(seconds=float(seconds))
+
+
 @dataclass(slots=True)
 class StoryView(Story):
-    """A story with what was found about it. The last three fields are None until `detect` has analysed it."""
+    """A story with what was found about it. From `event` on, the fields are None until `detect` has analysed it."""
 
     copy_of: str | None = None
     event: str | None = None
     first: bool | None = None
     novelty: float | None = None
+    kind: str | None = None  # a KindName
+    broke: bool | None = None  # it is the report that broke its event
+    development: str | None = None  # the id of the report that broke its development, if it is in one
+    storyline: str | None = None
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -32,40 +49,37 @@ class StoryView(Story):
             "event": self.event,
             "first": self.first,
             "novelty": self.novelty,
+            "kind": self.kind,
+            "broke": self.broke,
+            "development": self.development,
+            "storyline": self.storyline,
+            "language": self.language,
             "meta": self.meta,
         }
 
 
 @dataclass(frozen=True)
-class Share:
-    """A topic or concept that a story belongs to."""
-
+class Event:
     id: str
+    label: str  # its first few key words
+    headline: str  # the title that says best what happened
     words: list[str]
-    amount: float  # a topic's share of the story, or the number of stories in a concept
+    size: int  # stories, copies included
+    start: datetime | None
+    end: datetime | None
+    outlets: dict[str, int]  # stories from each, most first
+    first_story: str
+    tied: int  # how many other stories could be the first, because their dates do not settle the order
+    typical_story: str  # the one whose title is the headline
+    broke: str | None  # the report that broke it, if it has a report
+    broke_outlet: str | None
+    broke_tied: int  # how many other reports of the same development could have come before that one
+    developments: int
+    storyline: str | None
 
 
 @dataclass(frozen=True)
-class Explanation:
-    """Why a story counts as new or old. Only `story` and `copies` are filled in before `detect`."""
-
-    story: StoryView
-    copies: list[str]
-    nearest: StoryView | None = None  # the most similar earlier story
-    new_words: list[str] = field(default_factory=list)  # its telling words that the nearest story lacks
-    old_words: list[str] = field(default_factory=list)  # and those that it has
-    weights: dict[str, float] = field(default_factory=dict)  # heaviest first
-    topics: list[Share] = field(default_factory=list)
-    concepts: list[Share] = field(default_factory=list)
-
-    def as_json(self) -> dict[str, Any]:
-        nearest = self.nearest and {key: self.nearest.as_json()[key] for key in ("id", "title", "published", "event")}
-        return self.story.as_json() | {
-            "copies": self.copies,
-            "nearest": nearest,
-            "new_words": self.new_words,
-            "old_words": self.old_words,
-            "weights": self.weights,
-            "topics": [{"id": topic.id, "words": topic.words, "share": topic.amount} for topic in self.topics],
-            "concepts": [{"id": c.id, "terms": c.words, "support": c.amount} for c in self.concepts],
-        }
+class Topic:
+    id: str
+    words: list[str]
+    share: float  # of all the words in the store

@@ -16,8 +16,8 @@ from storygraph.model.corpus import Shape
 from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
 from storygraph.store.layout import developments, events, stories, words
 from storygraph.store.snapshot import Snapshot
-from storygraph.text.languages import language
 from storygraph.text.tokens import NO_TERM
+from storygraph.workspace.terms import store_languages
 
 POOL = 250  # stories that are read
 MOST_SENSES = 30
@@ -124,8 +124,7 @@ def _senses(snapshot: Snapshot, wording: str) -> list[Sense]:
         terms = snapshot[words.TERMS_BY_KEY].lookup(np.array([key for s in asked for key in s.terms], np.uint64))
         return np.count_nonzero(snapshot[words.TERM_STORIES][terms]) / max(len(terms), 1)
 
-    names = snapshot.notes.get("languages") or [snapshot.header.language]
-    return max((senses(wording, language(name))[:MOST_SENSES] for name in names), key=known)
+    return max((senses(wording, language)[:MOST_SENSES] for language in store_languages(snapshot)), key=known)
 
 
 def _holding(snapshot: Snapshot, asked: list[Sense]) -> tuple[np.ndarray, np.ndarray]:

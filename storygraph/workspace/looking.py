@@ -1,7 +1,4 @@
-"""Looking at the graph: stories, events, topics, and why a story is new.
-
-`since` and `until` are days in UTC, both included. `words` keeps what matches every word.
-"""
+"""Listing stories, events and topics. `since` and `until` are days in UTC, both included."""
 
 from datetime import date
 from typing import Literal
@@ -9,35 +6,41 @@ from typing import Literal
 import numpy as np
 
 from storygraph.errors import UsageError
-from storygraph.model import describe
-from storygraph.model.describe import Event, Topic
-from storygraph.model.sparse import with_data
-from storygraph.model.views import Explanation, Share, StoryView
+from storygraph.model.kind import KindName
+from storygraph.model.views import Event, StoryView, Topic
 from storygraph.store import described
-from storygraph.store.layout import concepts
-from storygraph.store.layout.events import EVENT, FIRST, MEMBERS, NEAREST, SIZE, START
-from storygraph.store.layout.stories import COPY_OF, INGEST, TIME
+from storygraph.store import storylines as stored_storylines
+from storygraph.store.layout.developments import BROKE, HEADLINE
+from storygraph.store.layout.events import EVENT, FIRST, MEMBERS, SIZE, START
+from storygraph.store.layout.stories import KEY
+from storygraph.store.names import name_stories
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.naming import known_event, locate
-from storygraph.workspace.searching import matches
+from storygraph.workspace.matching import matches
+from storygraph.workspace.matching.filters import Filters
+from storygraph.workspace.names import find_name
+from storygraph.workspace.naming import known_event
+from storygraph.workspace.storylines import known_storyline
 from storygraph.workspace.views import views, within
 
 EventOrder = Literal["size", "newest", "oldest"]
-WORDS, SHARES = 12, 5  # how many an explanation gives
+MENTION = 0.1  # what a story that only mentions a name counts for, beside one that is about it
 
 
 def stories(
     snapshot: Snapshot,
     *,
     event: str | None = None,
+    storyline: str | None = None,
     first: bool = False,
+    broke: bool = False,
+    kind: KindName | None = None,
     since: date | None = None,
     until: date | None = None,
     limit: int | None = None,
     offset: int = 0,
 ) -> list[StoryView]:
-    """Stories in story order, copies included: all, one event's, or with `first` only each event's first."""
-    numbers = story_numbers(snapshot, event, first, since, until)
+    """Stories in story order, copies included. `first` keeps each event's earliest, and `broke` the one that broke it."""
+    numbers = story_numbers(snapshot, event, first, since, until, storyline=storyline, broke=broke, kind=kind)
     return list(views(snapshot, snapshot.in_order(numbers, None if limit is None else offset + limit)[offset:]))
 
 
@@ -48,12 +51,17 @@ def events(
     since: date | None = None,
     until: date | None = None,
     min_size: int = 1,
+    kind: KindName | None = None,
     sort: EventOrder = "size",
     limit: int | None = None,
     offset: int = 0,
 ) -> list[Event]:
-    """Events that began between two days, with a story that matches `words`."""
-    return described.events(snapshot, event_numbers(snapshot, words, since, until, min_size, sort)[offset:][:limit])
+    """Events that began between two days, with a story that matches every one of `words`.
+
+    An event that has a report is of the `kind` "report". Any other is of the kind of its headline's story.
+    """
+    numbers = event_numbers(snapshot, words, since, until, min_size, sort, kind)
+    return described.events(snapshot, numbers[offset:][:limit])
 
 
 def event(snapshot: Snapshot, name: str) -> Event:
@@ -67,27 +75,26 @@ def topics(snapshot: Snapshot) -> list[Topic]:
     return sorted((topic for topic in described.topics(snapshot) if topic.words), key=lambda topic: -topic.share)
 
 
-def explain(snapshot: Snapshot, name: str) -> Explanation:
-    """A story by id, URL or search words, with its nearest earlier story, weights, topics and concepts."""
-    number = locate(snapshot, name)
-    (story,) = views(snapshot, [number])
-    copies = snapshot.ids(snapshot.in_order(np.flatnonzero(snapshot[COPY_OF].all() == number)))
-    return _explained(snapshot, number, story, copies) if story.event else Explanation(story, copies)
-
-
 def story_numbers(
     snapshot: Snapshot,
     event: str | None = None,
     first: bool = False,
     since: date | None = None,
     until: date | None = None,
+    *,
+    storyline: str | None = None,
+    broke: bool = False,
+    kind: KindName | None = None,
 ) -> np.ndarray:
     """In no set order: see `Snapshot.in_order`."""
-    snapshot.require_analysis() if first else snapshot.require_stories()
+    snapshot.require_analysis() if first or broke else snapshot.require_stories()
     numbers = snapshot[MEMBERS].one(known_event(snapshot, event)) if event else snapshot.all_stories()
-    if first:
-        numbers = numbers[snapshot[FIRST][snapshot[EVENT][numbers]] == numbers]
-    return numbers[within(snapshot[TIME][numbers], since, until)]
+    if storyline:
+        numbers = np.intersect1d(numbers, stored_storylines.members(snapshot, known_storyline(snapshot, storyline)))
+    for column, is_asked in ((FIRST, first), (BROKE, broke)):
+        if is_asked:
+            numbers = numbers[snapshot[column][snapshot[EVENT][numbers]] == numbers]
+    return Filters(since, until, kind=kind).passed(snapshot, numbers)
 
 
 def event_numbers(
@@ -97,51 +104,29 @@ def event_numbers(
     until: date | None = None,
     min_size: int = 1,
     sort: EventOrder = "size",
+    kind: KindName | None = None,
 ) -> np.ndarray:
     snapshot.require_analysis()
     sizes, starts = snapshot[SIZE].all(), snapshot[START].all()
     chosen = (sizes >= max(min_size, 1)) & within(starts, since, until)
-    if words.strip():  # then size is how many of its stories match, with a title counting most
-        found = matches(snapshot, words)
-        sizes = np.bincount(snapshot[EVENT][found.numbers], found.complete * (1 + 2 * found.in_title), len(sizes))
+    if words.strip():  # then size is how much of it is about the words
+        matching, weights = _about(snapshot, words)
+        sizes = np.bincount(snapshot[EVENT][matching], weights, len(sizes)).round(6)
         chosen &= sizes > 0
     numbers = np.flatnonzero(chosen)
+    if kind:
+        numbers = snapshot[EVENT][Filters(kind=kind).passed(snapshot, snapshot[HEADLINE][numbers])]
     keys = {"size": -sizes, "newest": -starts, "oldest": starts}
     if sort not in keys:
         raise UsageError(f"Events sort by {', '.join(keys)}, not by {sort!r}.")
-    return numbers[np.lexsort((starts[numbers], keys[sort][numbers]))]
+    return numbers[np.lexsort((snapshot[KEY][snapshot[FIRST][numbers]], starts[numbers], keys[sort][numbers]))]
 
 
-def _explained(snapshot: Snapshot, number: int, story: StoryView, copies: list[str]) -> Explanation:
-    nearest = snapshot[NEAREST][[number]]
-    nearest = nearest[snapshot[INGEST][nearest] > 0]
-    window = snapshot.window(np.append(nearest, number))
-    corpus, analysis, rows = window.corpus, window.analysis, window.rows_of([number])
-    salience = describe.salience(corpus, analysis, rows)
-    shared = np.isin(salience.indices, analysis.counts[window.rows_of(nearest)].indices)
-    (new,), (old,) = (
-        describe.top_words(corpus, with_data(salience, salience.data * m), WORDS) for m in (~shared, shared)
-    )
-    weights, tokens = analysis.weights[rows], analysis.story_topics[rows].toarray()[0]
-    heaviest = np.argsort(-weights.data, kind="stable")[: 2 * WORDS]
-    all_topics = described.topics(snapshot)
-    own = snapshot[concepts.STORY_CONCEPTS].one(number)
-    named = zip(
-        described.concept_ids(snapshot, own),
-        described.listed_words(snapshot, concepts.TERMS, own),
-        snapshot[concepts.SUPPORT][own].tolist(),
-    )
-    return Explanation(
-        story=story,
-        copies=copies,
-        nearest=next(views(snapshot, nearest), None),
-        new_words=new,
-        old_words=old,
-        weights={corpus.words[weights.indices[at]]: round(float(weights.data[at]), 6) for at in heaviest},
-        topics=[
-            Share(all_topics[k].id, all_topics[k].words, round(float(tokens[k] / tokens.sum()), 4))
-            for k in np.argsort(-tokens, kind="stable")[:SHARES]
-            if tokens[k]
-        ],
-        concepts=sorted((Share(*parts) for parts in named), key=lambda share: (-len(share.words), share.id))[:SHARES],
-    )
+def _about(snapshot: Snapshot, words: str) -> tuple[np.ndarray, np.ndarray]:
+    """The stories that have all the words, and how much each counts. A title counts most, or being about a name."""
+    found = matches(snapshot, words, whole=True)
+    if (name := find_name(snapshot, words)) is None:
+        return found.numbers, 1 + 2 * found.in_title
+    mentioning, is_about = name_stories(snapshot, name)
+    numbers = np.concatenate([found.numbers, mentioning])
+    return numbers, np.concatenate([MENTION + 2 * found.in_title, is_about])

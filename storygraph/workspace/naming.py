@@ -2,40 +2,89 @@
 
 import re
 from collections.abc import Iterable
+from logging import INFO, WARNING
+from typing import NamedTuple
 
 import numpy as np
 
 from storygraph.errors import NotFound
-from storygraph.model.story import Story
-from storygraph.store.layout import events
+from storygraph.store.layout import developments, events
 from storygraph.store.snapshot import Snapshot
+from storygraph.workspace.candidates import Candidates, candidates
 from storygraph.workspace.identity import stories_named
-from storygraph.workspace.searching import matches
+from storygraph.workspace.matching import matches
 from storygraph.workspace.session import log
 
-RUNNERS_UP = 3
-PROMINENCE = 0.04  # a story in an event of twelve beats a lone story that matches a tenth better
+OTHERS = 4  # runners-up that are given
+
+
+class Named(NamedTuple):
+    number: int
+    others: list[int]  # the reports of the next likeliest developments
+    is_doubtful: bool
+
+
+class NoMatch(NotFound):
+    """Words that match nothing that the store reports."""
+
+    def __init__(self, message: str, nearest: list[str]) -> None:
+        super().__init__(message)
+        self.nearest = nearest  # ids of stories, best first
 
 
 def locate(snapshot: Snapshot, name: str) -> int:
-    """The number of the story named by an id, a URL, an event's id (its first story) or words to search for."""
+    """The number of the story that an id, a URL, an event's id or some words name."""
+    return resolve(snapshot, name).number
+
+
+def resolve(snapshot: Snapshot, name: str) -> Named:
+    """An event or some words stand for the report that broke the news. What words were taken for is logged."""
+    if (number := named_exactly(snapshot, name)) is not None:
+        return Named(number, [], False)
+    found = worded(snapshot, name)
+    if not found.is_reported:
+        raise no_match(snapshot, name, found)
+    taken, *others = cited(snapshot, found.numbers[: 1 + OTHERS])
+    lines = [f"Took {taken} for {name!r}."]
+    if found.is_doubtful:
+        lines += ["That match is doubtful. Add a date or other words, or give an id."]
+    log.log(WARNING if found.is_doubtful else INFO, "\n".join([*lines, *(f"  also matching: {o}" for o in others)]))
+    return Named(int(found.numbers[0]), found.numbers[1 : 1 + OTHERS].tolist(), found.is_doubtful)
+
+
+def named_exactly(snapshot: Snapshot, name: str) -> int | None:
+    """The story that an id, a URL or an event's id names. None if the name is to be read as words."""
     snapshot.require_stories()
     if story := stories_named([name], snapshot).get(name):
         return int(snapshot.numbers_of([story.id])[0])
-    if event_number(name):
-        return int(snapshot[events.FIRST][known_event(snapshot, name)])
-    found = matches(snapshot, name)
-    # A mistyped id or address must not turn into a search that finds some other story.
-    is_code = "://" in name or bool(re.fullmatch(r"\S*\d\S*", name))
-    good = found.in_title > 0.999 if is_code else found.coverage > 0.5
-    numbers, scores = found.numbers[good], found.scores[good]
-    if not len(numbers):
-        raise NotFound(f"No story has the id, URL or words {name!r}. Look for it with `storygraph search`.")
-    sizes = np.maximum(snapshot[events.SIZE][snapshot[events.EVENT][numbers]], 1)
-    numbers = numbers[np.argsort(-scores * (1 + PROMINENCE * np.log(sizes)), kind="stable")]
-    taken, *others = map(_cited, snapshot.stories(numbers[: 1 + RUNNERS_UP]))
-    log.info("\n".join([f"Took {taken} for {name!r}.", *(f"  also matching: {other}" for other in others)]))
-    return int(numbers[0])
+    if not event_number(name):
+        return None
+    event = known_event(snapshot, name)
+    return int(broke if (broke := snapshot[developments.BROKE][event]) >= 0 else snapshot[events.FIRST][event])
+
+
+def worded(snapshot: Snapshot, words: str) -> Candidates:
+    """A mistyped id or address must not turn into a search that finds some other story."""
+    is_code = "://" in words or re.fullmatch(r"\S*\d\S*", words)
+    if is_code and not (matches(snapshot, words, whole=True).in_title > 0.999).any():
+        raise NoMatch(f"No story has the id or URL {words!r}. Look for it with `storygraph search`.", [])
+    return candidates(snapshot, words)
+
+
+def no_match(snapshot: Snapshot, words: str, found: Candidates) -> NoMatch:
+    nearest = found.numbers[:OTHERS]
+    if not len(nearest):
+        return NoMatch(f"No story has the id, URL or words {words!r}. Look for it with `storygraph search`.", [])
+    lines = [f"No story seems to report {words!r}. If you mean one of the nearest, give its id:"]
+    return NoMatch("\n  ".join([*lines, *cited(snapshot, nearest)]), snapshot.ids(nearest))
+
+
+def cited(snapshot: Snapshot, numbers: np.ndarray) -> list[str]:
+    """Each on one line."""
+    return [
+        " ".join(f"{story.id} ({f'{story.published.date()}, ' if story.published else ''}{story.headline})".split())
+        for story in snapshot.stories(numbers)
+    ]
 
 
 def known_event(snapshot: Snapshot, name: str) -> int:
@@ -56,8 +105,3 @@ def event_number(name: str) -> int | None:
 def listed(names: Iterable[str] | None) -> list[str]:
     """One name is taken as a list of one, not as its letters."""
     return [names] if isinstance(names, str) else list(() if names is None else names)
-
-
-def _cited(story: Story) -> str:
-    day = f"{story.published.date()}, " if story.published else ""
-    return f"{story.id} ({day}{story.headline})"

@@ -6,8 +6,11 @@ from datetime import UTC, date, datetime, time
 import numpy as np
 
 from storygraph.model.arrays import pieces
+from storygraph.model.kind import Kind
+from storygraph.model.storyline import storyline_id
 from storygraph.model.views import StoryView, event_id
-from storygraph.store.layout import events, stories
+from storygraph.store.layout import developments, events, stories
+from storygraph.store.layout.storylines import STORYLINE
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import Numbers
 
@@ -19,6 +22,8 @@ def views(snapshot: Snapshot, numbers: Numbers) -> Iterator[StoryView]:
     for page in pieces(np.asarray(numbers, np.int64), PAGE):
         originals, event = snapshot.ids(snapshot[stories.COPY_OF][page]), snapshot[events.EVENT][page]
         first, novelty = (snapshot[events.FIRST][event] == page).tolist(), snapshot[events.NOVELTY][page].tolist()
+        kinds, broke = snapshot[developments.KIND][page].tolist(), (snapshot[developments.BROKE][event] == page).tolist()
+        reports, storylines = snapshot.ids(snapshot[developments.DEVELOPMENT][page]), snapshot[STORYLINE][event].tolist()
         for at, (s, number) in enumerate(zip(snapshot.stories(page), event.tolist())):
             view = StoryView(
                 s.id, s.title, s.text, s.published, s.day_only, s.source, s.url, s.meta, s.ingest, s.language
@@ -26,6 +31,8 @@ def views(snapshot: Snapshot, numbers: Numbers) -> Iterator[StoryView]:
             view.copy_of = originals[at] or None
             if number:
                 view.event, view.first, view.novelty = event_id(number), first[at], round(novelty[at], 6)
+                view.kind, view.broke, view.development = Kind(kinds[at]).label, broke[at], reports[at] or None
+                view.storyline = storyline_id(storylines[at]) if storylines[at] else None
             yield view
 
 

@@ -9,3 +9,4 @@ CUE = Column("form.cue", "u1")  # its place in `kinds.CUES`, kept so that an upd
 DEVELOPMENT = Column("story.development", "<i4", -1)  # -1 if no report is near it in its event
 DEVELOPMENT_SIZE = Column("story.development_size", "<i4")  # at a development's report: its stories. Elsewhere 0
 BROKE = Column("event.broke", "<i4", -1)  # -1 if it has no report
+HEADLINE = Column("event.headline", "<i4", -1)  # the story whose title says best what happened

@@ -3,7 +3,7 @@
 import numpy as np
 
 from storygraph.developments.grouping import find_developments
-from storygraph.store.layout.developments import BROKE, DEVELOPMENT, DEVELOPMENT_SIZE
+from storygraph.store.layout.developments import BROKE, DEVELOPMENT, DEVELOPMENT_SIZE, HEADLINE
 from storygraph.store.layout.events import MEMBERS
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.window import Window
@@ -19,12 +19,12 @@ def update(snapshot: Snapshot, batch: Batch) -> None:
 def forget(snapshot: Snapshot, departure: Departure) -> None:
     snapshot[DEVELOPMENT][departure.numbers], snapshot[DEVELOPMENT_SIZE][departure.numbers] = DEVELOPMENT.empty, 0
     sizes, members = snapshot[MEMBERS].get(departure.events)
-    snapshot[BROKE][departure.events[sizes == 0]] = BROKE.empty
+    snapshot[BROKE][departure.events[sizes == 0]] = snapshot[HEADLINE][departure.events[sizes == 0]] = -1
     redo(snapshot, snapshot.window(members), members)
 
 
 def reset(snapshot: Snapshot) -> None:
-    for table in (DEVELOPMENT, DEVELOPMENT_SIZE, BROKE):
+    for table in (DEVELOPMENT, DEVELOPMENT_SIZE, BROKE, HEADLINE):
         snapshot[table].clear()
 
 
@@ -38,3 +38,4 @@ def redo(snapshot: Snapshot, window: Window, members: np.ndarray) -> None:
     snapshot[DEVELOPMENT][corpus.numbers[rows]] = number_or_none[found.development[rows]]
     snapshot[DEVELOPMENT_SIZE][corpus.numbers[rows]] = found.sizes[rows]
     snapshot[BROKE][analysis.event[rows]] = number_or_none[found.broke[rows]]
+    snapshot[HEADLINE][analysis.event[rows]] = corpus.numbers[found.headline[rows]]
