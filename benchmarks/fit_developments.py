@@ -161,7 +161,9 @@ def fit_grouping(told: list[Told]) -> None:
     heading = []
     for t, (each, event, leads, _), reporter in zip(told, breaking, reporters):
         breaker = best_in_group(log_odds(WEIGHTS["broke"], each), event, leads, len(event))[event]
-        heading.append((grouping.headline_signals(t.telling, reporter, breaker), event, t.telling.is_report, t.reported >= 0))
+        heading.append(
+            (grouping.headline_signals(t.telling, reporter, breaker), event, t.telling.is_report, t.reported >= 0)
+        )
     WEIGHTS["headline"] = fit_best(heading)
 
 

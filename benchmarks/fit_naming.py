@@ -26,7 +26,9 @@ ABSENT = 0.6  # how common words for unreported things are taken to be, beside t
 class Questions:
     def __init__(self, archive: Archive) -> None:
         self.archive, snapshot = archive, archive.snapshot
-        self.asked = [(moment, evidence(snapshot, moment[key])) for moment in archive.moments for key in ("what", "also")]
+        self.asked = [
+            (moment, evidence(snapshot, moment[key])) for moment in archive.moments for key in ("what", "also")
+        ]
         self.absent = [evidence(snapshot, words) for words in archive.absent]
 
     def worth(self, moment: dict, numbers: np.ndarray) -> np.ndarray:
@@ -46,7 +48,9 @@ def fit(training: list[Questions]) -> None:
     right = [of_best(each) for each, worth in asked if worth[log_odds(WEIGHTS["meant"], each).argmax()]]
     absent = [of_best(found.signals) for q in training for found in q.absent if found]
     is_right = np.arange(len(right) + len(absent)) < len(right)
-    WEIGHTS["reported"] = fit_odds(stacked(right + absent), is_right, np.where(is_right, 1, ABSENT * len(right) / len(absent)), slack=3)
+    WEIGHTS["reported"] = fit_odds(
+        stacked(right + absent), is_right, np.where(is_right, 1, ABSENT * len(right) / len(absent)), slack=3
+    )
 
 
 def measure(questions: Questions, fitted_on: str) -> None:

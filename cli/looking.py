@@ -27,13 +27,17 @@ from .common import (
     table,
 )
 from .listings import print_events, print_stories
+from .showing import show  # noqa: F401  until cli/app.py names its new home
 
 
 def events(
     words: Annotated[list[str] | None, Argument(help="Only events with a story that has all these words.")] = None,
     sort: Annotated[Literal["size", "newest", "oldest"], Option(help="The order.")] = "size",
     min_size: Annotated[int, Option(min=1, help="Only events with at least this many stories.")] = 1,
-    kind: Annotated[KindName | None, Option(help="report: events that have a report. Others: events without one, headed by such a story.")] = None,
+    kind: Annotated[
+        KindName | None,
+        Option(help="report: events that have a report. Others: events without one, headed by such a story."),
+    ] = None,
     since: Since = None,
     until: Until = None,
     limit: Limit = None,

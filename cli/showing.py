@@ -87,7 +87,9 @@ def _print_story(why: Explanation, event: Event | None, storyline: str | None) -
         earlier = f"{nearest.id} ({when(nearest.published)}, {nearest.event}) {nearest.headline}" if nearest else None
         facts |= {
             "Kind": story.kind,
-            "Development": "this report broke it" if story.development == story.id else story.development and f"broken by {story.development}",
+            "Development": "this report broke it"
+            if story.development == story.id
+            else story.development and f"broken by {story.development}",
             "Event": f"{event.id}, {counted(event.size, 'story', 'stories')}: {event.headline}",
             "Event broken by": _breaker(event, story.id),
             "First story": ("this one" if story.first else event.first_story) + _tie(event.tied, event),
@@ -103,8 +105,13 @@ def _print_story(why: Explanation, event: Event | None, storyline: str | None) -
         }
     else:
         facts["Event"] = "not analysed yet; run `storygraph detect`"
+    for version in why.versions if len(why.versions) > 1 else []:
+        size, mark = counted(len(version.text), "character"), "prevails; " * version.prevails
+        facts[f"Version {version.version}"] = f"{version.title} ({mark}ingest {version.ingest}, {size})"
     print_facts(facts | {f"[{name}]": str(value)[:300] for name, value in story.meta.items()})
     console().print(printable(story.text))
+    if len(why.versions) > 1:
+        say("Read its versions with `storygraph versions ID`, and choose one with `storygraph prefer ID N`.")
 
 
 def _print_event(detail: EventDetail, storyline: str | None) -> None:

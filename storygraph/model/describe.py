@@ -1,5 +1,8 @@
 """The words that tell a reader what some stories are about."""
 
+from collections.abc import Callable
+from importlib import import_module
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -22,7 +25,9 @@ def salience(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
     return with_data(counts, values)
 
 
-def telling_terms(corpus: Corpus, analysis: Analysis, rows: np.ndarray, sizes: np.ndarray, most: int) -> list[np.ndarray]:
+def telling_terms(
+    corpus: Corpus, analysis: Analysis, rows: np.ndarray, sizes: np.ndarray, most: int
+) -> list[np.ndarray]:
     """For groups of rows, given end to end: the numbers of each group's most salient terms."""
     groups = csr_array((np.ones(len(rows)), np.arange(len(rows)), offsets(sizes)), (len(sizes), len(rows)))
     return top_terms(corpus, (groups @ salience(corpus, analysis, rows)).sorted_indices(), most)
@@ -34,3 +39,23 @@ def top_terms(corpus: Corpus, scores: csr_array, most: int) -> list[np.ndarray]:
     order = np.lexsort((-scores.data, rows))
     order = order[(scores.data[order] > 0) & (rank_in_group(rows) < most)]
     return np.split(corpus.terms[scores.indices[order]], rows[order].searchsorted(np.arange(1, scores.shape[0])))
+
+
+# What follows goes once chains no longer use it.
+Fetch = Callable[[list[str]], dict]
+
+
+def concept_ids(corpus, analysis, concepts):
+    intents = analysis.lattice.intents[np.asarray(concepts, np.int64)]
+    totals = np.append(np.uint64(0), np.cumsum(corpus.term_keys[intents.indices], dtype=np.uint64))
+    return [f"C{key >> 8:014x}" for key in np.diff(totals[intents.indptr]).tolist()]
+
+
+def concept_terms(corpus, analysis, concepts):
+    intents = analysis.lattice.intents[np.asarray(concepts, np.int64)]
+    found = top_terms(corpus, with_data(intents, analysis.df[intents.indices] + 1), len(corpus.terms))
+    return [corpus.words[corpus.columns(terms)] for terms in found][: len(concepts)]
+
+
+def events(corpus, analysis, numbers, stories):
+    return import_module("storygraph.store.described").events(corpus.snapshot, numbers)

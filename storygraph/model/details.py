@@ -22,6 +22,7 @@ class Explanation:
 
     story: StoryView
     copies: list[str]
+    versions: list[Any]  # each `Version` of its text, oldest first
     others: list[str]  # if words named it: the reports of the next likeliest developments
     doubtful: bool  # if words named it: they may well mean something else
     nearest: StoryView | None = None  # the most similar earlier story
@@ -36,6 +37,7 @@ class Explanation:
         nearest = self.nearest and {key: self.nearest.as_json()[key] for key in ("id", "title", "published", "event")}
         return self.story.as_json() | {
             "copies": self.copies,
+            "versions": list(map(asdict, self.versions)),
             "others": self.others,
             "doubtful": self.doubtful,
             "nearest": nearest,

@@ -22,7 +22,9 @@ EVENTS_AT_ONCE = 5000
 
 def events(snapshot: Snapshot, numbers: Numbers) -> list[Event]:
     """The events with these distinct numbers, in the same order."""
-    return [event for some in pieces(np.asarray(numbers, np.int32), EVENTS_AT_ONCE) for event in _events(snapshot, some)]
+    return [
+        event for some in pieces(np.asarray(numbers, np.int32), EVENTS_AT_ONCE) for event in _events(snapshot, some)
+    ]
 
 
 def headlines(snapshot: Snapshot, events: Numbers) -> list[str]:

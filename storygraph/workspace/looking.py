@@ -19,6 +19,7 @@ from storygraph.workspace.matching import matches
 from storygraph.workspace.matching.filters import Filters
 from storygraph.workspace.names import find_name
 from storygraph.workspace.naming import known_event
+from storygraph.workspace.showing import explain  # noqa: F401  until its callers import it from there
 from storygraph.workspace.storylines import known_storyline
 from storygraph.workspace.views import views, within
 
@@ -39,7 +40,7 @@ def stories(
     limit: int | None = None,
     offset: int = 0,
 ) -> list[StoryView]:
-    """Stories in story order, copies included. `first` keeps each event's earliest, and `broke` the one that broke it."""
+    """Stories in story order, copies included. Of each event, `first` keeps the earliest and `broke` its report."""
     numbers = story_numbers(snapshot, event, first, since, until, storyline=storyline, broke=broke, kind=kind)
     return list(views(snapshot, snapshot.in_order(numbers, None if limit is None else offset + limit)[offset:]))
 

@@ -26,6 +26,7 @@ from storygraph.workspace.names import describe_names, find_name
 from storygraph.workspace.naming import event_number, known_event, resolve
 from storygraph.workspace.outlets import first_reports
 from storygraph.workspace.storylines import storyline, storyline_number
+from storygraph.workspace.versions import versions_of
 from storygraph.workspace.views import views
 
 Detail = Explanation | EventDetail | StorylineDetail | SubjectDetail | Chain
@@ -64,7 +65,7 @@ def explain(snapshot: Snapshot, name: str) -> Explanation:
     named = resolve(snapshot, name)
     (story,) = views(snapshot, [named.number])
     copies = snapshot.ids(snapshot.in_order(np.flatnonzero(snapshot[COPY_OF].all() == named.number)))
-    why = Explanation(story, copies, snapshot.ids(named.others), named.is_doubtful)
+    why = Explanation(story, copies, versions_of(snapshot, named.number), snapshot.ids(named.others), named.is_doubtful)
     return _with_analysis(snapshot, named.number, why) if story.event else why
 
 

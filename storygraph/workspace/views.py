@@ -22,8 +22,14 @@ def views(snapshot: Snapshot, numbers: Numbers) -> Iterator[StoryView]:
     for page in pieces(np.asarray(numbers, np.int64), PAGE):
         originals, event = snapshot.ids(snapshot[stories.COPY_OF][page]), snapshot[events.EVENT][page]
         first, novelty = (snapshot[events.FIRST][event] == page).tolist(), snapshot[events.NOVELTY][page].tolist()
-        kinds, broke = snapshot[developments.KIND][page].tolist(), (snapshot[developments.BROKE][event] == page).tolist()
-        reports, storylines = snapshot.ids(snapshot[developments.DEVELOPMENT][page]), snapshot[STORYLINE][event].tolist()
+        kinds, broke = (
+            snapshot[developments.KIND][page].tolist(),
+            (snapshot[developments.BROKE][event] == page).tolist(),
+        )
+        reports, storylines = (
+            snapshot.ids(snapshot[developments.DEVELOPMENT][page]),
+            snapshot[STORYLINE][event].tolist(),
+        )
         for at, (s, number) in enumerate(zip(snapshot.stories(page), event.tolist())):
             view = StoryView(
                 s.id, s.title, s.text, s.published, s.day_only, s.source, s.url, s.meta, s.ingest, s.language
