@@ -1,4 +1,4 @@
-"""`events`, `stories` and `topics`."""
+"""`events`, `stories`, `show` and `topics`."""
 
 from dataclasses import asdict
 from typing import Annotated, Literal
@@ -10,6 +10,7 @@ from storygraph.store import described
 from storygraph.workspace import looking
 from storygraph.workspace.views import views
 
+from .choosing import chosen
 from .common import (
     Db,
     Json,
@@ -27,7 +28,6 @@ from .common import (
     table,
 )
 from .listings import print_events, print_stories
-from .showing import show  # noqa: F401  until cli/app.py names its new home
 
 
 def events(
@@ -92,6 +92,38 @@ def stories(
         shown = snapshot.in_order(rows, most(limit, as_json))
         print_stories(views(snapshot, shown), as_json)
     say_rest(len(shown), len(rows), "story", "stories")
+
+
+def show(
+    name: Annotated[
+        list[str], Argument(help="Words for a happening; a story's id or URL; a name; or an id such as E12, S3 or T7.")
+    ],
+    as_json: Json = False,
+    db: Db = None,
+) -> None:
+    """Show a story and why it is new or old, or an event, a storyline, a topic, a name or a saved chain.
+
+    Words stand for the report that broke the happening. They may end in a date.
+
+    Examples:
+
+    storygraph show storm breaches sea wall
+
+    storygraph show inquiry opens March 2024
+
+    storygraph show E12
+    """
+    from storygraph.workspace import showing
+
+    from .details import print_detail
+
+    wanted = " ".join(name)
+    with asking(db) as snapshot:
+        found = showing.other_than_story(snapshot, wanted)
+    wanted = wanted if found or as_json else chosen(db, wanted)
+    with asking(db) as snapshot:
+        found = found or showing.explain(snapshot, wanted)
+        print_json(found.as_json()) if as_json else print_detail(snapshot, found)
 
 
 def topics(limit: Limit = None, as_json: Json = False, db: Db = None) -> None:

@@ -1,74 +1,40 @@
-"""`show`."""
+"""What `show` prints in a terminal."""
 
 from shlex import quote
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Argument
 
 from storygraph.model.details import EventDetail, Explanation, SubjectDetail
 from storygraph.model.printable import printable
 from storygraph.model.storyline import Lead, StorylineDetail
 from storygraph.model.views import Event, Topic
+from storygraph.store.layout.storylines import NAME
+from storygraph.store.snapshot import Snapshot
+from storygraph.workspace import looking
+from storygraph.workspace.showing import Detail
 
-from .choosing import chosen
-from .common import Db, Json, asking, console, counted, line, print_json, say, table, when
+from .common import console, counted, line, say, table, when
 from .listings import print_events, print_facts
-
-if TYPE_CHECKING:
-    from storygraph.store.snapshot import Snapshot
+from .storylines import print_outlets, print_storyline
 
 MOST_NAMES, MOST_OUTLETS, MOST_STORIES = 12, 12, 40
 
 
-def show(
-    name: Annotated[
-        list[str], Argument(help="Words for a happening; a story's id or URL; a name; or an id such as E12, S3 or T7.")
-    ],
-    as_json: Json = False,
-    db: Db = None,
-) -> None:
-    """Show a story and why it is new or old, or an event, a storyline, a topic, a name or a saved chain.
+def print_detail(snapshot: Snapshot, found: Detail) -> None:
+    if isinstance(found, Explanation):
+        event = looking.event(snapshot, found.story.event) if found.story.event else None
+        _print_story(found, event, _storyline(snapshot, event) if event else None)
+    elif isinstance(found, EventDetail):
+        _print_event(found, _storyline(snapshot, found.event))
+    elif isinstance(found, SubjectDetail):
+        _print_subject(found)
+    elif isinstance(found, StorylineDetail):
+        print_storyline(found)
+    else:
+        from .connecting import print_chain
 
-    Words stand for the report that broke the happening. They may end in a date.
-
-    Examples:
-
-    storygraph show storm breaches sea wall
-
-    storygraph show inquiry opens March 2024
-
-    storygraph show E12
-    """
-    from storygraph.workspace import looking, showing
-
-    wanted = " ".join(name)
-    with asking(db) as snapshot:
-        found = showing.other_than_story(snapshot, wanted)
-    wanted = wanted if found or as_json else chosen(db, wanted)
-    with asking(db) as snapshot:
-        found = found or showing.explain(snapshot, wanted)
-        if as_json:
-            print_json(found.as_json())
-        elif isinstance(found, Explanation):
-            event = looking.event(snapshot, found.story.event) if found.story.event else None
-            _print_story(found, event, event and _storyline(snapshot, event))
-        elif isinstance(found, EventDetail):
-            _print_event(found, _storyline(snapshot, found.event))
-        elif isinstance(found, SubjectDetail):
-            _print_subject(found)
-        elif isinstance(found, StorylineDetail):
-            from .storylines import print_storyline
-
-            print_storyline(found)
-        else:
-            from .connecting import print_chain
-
-            print_chain(found)
+        print_chain(found)
 
 
-def _storyline(snapshot: "Snapshot", event: Event) -> str | None:
-    from storygraph.store.layout.storylines import NAME
-
+def _storyline(snapshot: Snapshot, event: Event) -> str | None:
     return event.storyline and f"{event.storyline} {snapshot[NAME].get([int(event.storyline[1:])])[0]}"
 
 
@@ -115,8 +81,6 @@ def _print_story(why: Explanation, event: Event | None, storyline: str | None) -
 
 
 def _print_event(detail: EventDetail, storyline: str | None) -> None:
-    from .storylines import print_outlets
-
     event = detail.event
     console().print(f"{event.id}  {line(event.headline)}", style="bold")
     print_facts(
