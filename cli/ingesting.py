@@ -77,6 +77,7 @@ def remove(
     ingest: Annotated[
         int | None, Option(metavar="NUMBER", help="All that one ingest added; `status` lists them.")
     ] = None,
+    as_json: Json = False,
     db: Db = None,
 ) -> None:
     """Take stories out of the store, with all their versions and any saved chain through them.
@@ -89,4 +90,6 @@ def remove(
     """
     with opened(db) as session:
         removed = ingesting.remove(session, *stories or [], ingest=ingest)
+    if as_json:
+        print_json({"removed": removed})
     say(f"Removed {counted(removed, 'story', 'stories')}.")

@@ -5,8 +5,8 @@ earlier ones, so later stories never change what it is a copy of.
 """
 
 import re
-from collections.abc import Sequence
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ OVERLAP = 0.75  # Jaccard index of the two texts' runs
 BRIEF = 12  # terms: a shorter text is a copy only word for word, title included
 ARTICLE = 40  # terms: a shorter text may be a routine notice, so its copies must be closer in time
 NOTICE_SECONDS, ARTICLE_SECONDS = 2 * 86400, 7 * 86400
+TERMS_PER_BLANK = 100  # a long article is not a template because one name is spelt another way
 ABOUT = 0.4  # the share of a title's terms that a text has if it is about that title
 _UNSAID = re.compile(r"(?!(?<=\d)[.,:/]\d|[-+−]\d|[%$€£])\W")  # signs and points are part of a figure
 _MULTIPLIERS = np.frombuffer(blake2b(b"storygraph").digest(), "<u4") | 1
@@ -49,7 +50,7 @@ def fingerprint(stories: Sequence[Story], lengths: np.ndarray, tokens: np.ndarra
 def find_copies(corpus: Corpus, settled: np.ndarray) -> np.ndarray:
     """`Corpus.copy_of`, given its values for the first rows."""
     copy_of = np.append(settled, np.full(len(corpus) - len(settled), -1)).astype(np.int32)
-    report = cache(partial(_report, corpus))
+    report = _reports(corpus)
     for row, earlier in _candidates(corpus.fingerprints, len(settled)):
         original = earlier if copy_of[earlier] < 0 else copy_of[earlier]
         if copy_of[row] < 0 and _is_copy(report(row), report(earlier), corpus.times[row] - corpus.times[original]):
@@ -77,13 +78,22 @@ class _Report(NamedTuple):
     fingerprint: bytes
 
 
-def _report(corpus: Corpus, row: int) -> _Report:
-    forms = corpus.tokens[corpus.starts[row] : corpus.starts[row + 1]]
-    terms, shapes = corpus.form_terms[forms], corpus.form_shapes[forms]
-    in_text = np.arange(len(forms)) > corpus.title_ends[row] - corpus.starts[row]
-    is_particular = (shapes == Shape.NUMBER) | (in_text & (shapes != Shape.LOWER_CASE))
-    title, text, particulars = (terms[part & (terms >= 0)].tolist() for part in (~in_text, in_text, is_particular))
-    return _Report(set(title), text, set(particulars), corpus.fingerprints[row].tobytes())
+def _reports(corpus: Corpus) -> Callable[[int], _Report]:
+    """Gives the report of a row."""
+    places = np.flatnonzero(corpus.form_terms[corpus.tokens] >= 0)
+    terms, shapes = corpus.form_terms[corpus.tokens[places]], corpus.form_shapes[corpus.tokens[places]]
+    starts, text_starts = (np.searchsorted(places, bounds).tolist() for bounds in (corpus.starts, corpus.title_ends))
+    figures, marked = np.where(shapes == Shape.NUMBER, terms, -1), np.where(shapes != Shape.LOWER_CASE, terms, -1)
+
+    @cache
+    def report(row: int) -> _Report:
+        title, text = slice(starts[row], text_starts[row]), slice(text_starts[row], starts[row + 1])
+        particulars = {*figures[title].tolist(), *marked[text].tolist()}
+        return _Report(
+            set(terms[title].tolist()), terms[text].tolist(), particulars, corpus.fingerprints[row].tobytes()
+        )
+
+    return report
 
 
 def _is_copy(one: _Report, other: _Report, seconds: float) -> bool:
@@ -96,8 +106,6 @@ def _is_copy(one: _Report, other: _Report, seconds: float) -> bool:
     # A retitled article is about one of its titles at least. A cookie notice under two headlines is about neither.
     if not (one.title == other.title or is_tagged or _is_about_its_title(one) or _is_about_its_title(other)):
         return False
-    if one.text == other.text:
-        return not (_new_in_title(one, other) and _new_in_title(other, one))
     runs, other_runs = (set(zip(text, text[1:], text[2:])) for text in (one.text, other.text))
     return len(runs & other_runs) >= OVERLAP * len(runs | other_runs) and not _share_a_template(one, other)
 
@@ -110,11 +118,13 @@ def _share_a_template(one: _Report, other: _Report) -> bool:
     """Whether each has a name or figure of its own in the same place: in the title, or after the same two terms."""
     if _new_in_title(one, other) and _new_in_title(other, one):
         return True
-    return not _blanks(one, other).isdisjoint(_blanks(other, one))
+    return TERMS_PER_BLANK * len(_blanks(one, other) & _blanks(other, one)) >= min(len(one.text), len(other.text))
 
 
 def _new_in_title(one: _Report, other: _Report) -> bool:
-    return bool((one.title & one.particulars).difference(other.title, other.text))
+    """The title of a notice may be the only place that names its subject."""
+    named = one.title if len(one.text) < ARTICLE else one.title & one.particulars
+    return bool(named.difference(other.title, other.text))
 
 
 def _blanks(one: _Report, other: _Report) -> set[tuple[int, int]]:

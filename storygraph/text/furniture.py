@@ -7,6 +7,8 @@ quotations go without it. The stored text keeps it.
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 from storygraph.text.phrases import phrases
 
@@ -70,8 +72,13 @@ def _captions(text: str) -> Iterator[Span]:
 def _whole_lines() -> re.Pattern[str]:
     def any_of(kind: str) -> str:
         spellings = {spelling for phrase in _phrases(kind) for spelling in (phrase, phrase.upper(), phrase.title())}
-        patterns = (re.escape(spelling) + r"\b" * spelling[-1].isalpha() for spelling in sorted(spellings))
-        return "|".join(patterns).replace("…", "[^:\n]{1,30}")
+        # Grouped by their first letter, so that a line is compared with few of them.
+        groups = groupby(sorted(spellings), key=itemgetter(0))
+        patterns = (f"{re.escape(first)}(?:{'|'.join(map(rest_of, group))})" for first, group in groups)
+        return "|".join(patterns)
+
+    def rest_of(spelling: str) -> str:
+        return re.escape(spelling[1:]).replace("…", "[^:\n]{1,30}") + r"\b" * spelling[-1].isalpha()
 
     # Most lines of a hard-wrapped text fail this first test, which spares them the hundreds of alternatives.
     small = "|".join(re.escape(phrase) for phrase in _phrases("openers") if phrase[0].islower())
