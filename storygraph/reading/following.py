@@ -52,10 +52,6 @@ def followers(source: str | Path, options: ReadOptions) -> list[Follower]:
     return [Files(path, options)]
 
 
-def follower(source: str | Path, options: ReadOptions) -> Follower:
-    return followers(source, options)[0]
-
-
 class Files:
     """A folder, or one file that grows or is replaced."""
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from storygraph.errors import InputError, NotFound, UsageError
-from storygraph.model.header import Header, Ingest
+from storygraph.model.header import Ingest
 from storygraph.model.progress import Progress, silent
 from storygraph.model.story import Story
 from storygraph.reading import ReadOptions, Skipped, read, read_records
@@ -183,10 +183,3 @@ def source_names(sources: Iterable[Source]) -> list[str]:
     """Feed addresses lose their query and credentials, which often hold a key."""
     names = [os.fspath(source) if isinstance(source, str | os.PathLike) else "records" for source in sources]
     return [re.sub(r"(?<=://)[^/]*@|\?.*", "", name) if "://" in name else name for name in names]
-
-
-def in_language(header: Header, language: str | None) -> Header:
-    name = languages.language(language or header.language).name
-    if name != header.language and header.totals.stories:
-        raise UsageError(f"This store's language is {header.language}. Put {name} stories in another store, with --db.")
-    return replace(header, language=name)
