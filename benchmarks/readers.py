@@ -1,4 +1,4 @@
-"""How fast each format is read, and how fast stories are matched against a store.
+"""How fast each format is read, and how fast stories are found to be in a store already.
 
 Usage: python benchmarks/readers.py CORPUS.jsonl[.gz]
 
@@ -26,7 +26,6 @@ import storygraph
 from storygraph.model.printable import printable
 from storygraph.model.story import Story
 from storygraph.reading import read
-from storygraph.workspace.identity import settle
 
 COLUMNS = ("id", "published", "title", "text")
 FEED_ITEMS = 1000  # feeds are short
@@ -76,11 +75,9 @@ def main(corpus: Path) -> None:
         folder = Path(scratch)
         for path in exports(stories, folder):
             report(f"read {path.name[2:]}", len(stories_in(path)), partial(stories_in, path))
-        batch = stories_in(folder / "a.jsonl")
         with storygraph.open(folder / "store.db") as graph:
-            report("match, all new", len(batch), partial(settle, batch, graph.store))
             graph.ingest(folder / "a.jsonl")
-            report("match, all already there", len(batch), partial(settle, batch, graph.store))
+            report("ingest, all already there", len(stories), partial(graph.ingest, folder / "a.jsonl"))
 
 
 if __name__ == "__main__":
