@@ -47,7 +47,8 @@ _SPELLINGS = {  # what a character is read as, and the characters that are read 
 _READ_AS = {character: plain for plain, characters in _SPELLINGS.items() for character in characters}
 _READ_AS |= {character: character for character in PUNCTUATION + ".?\n"}
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Chinese characters
-_NO_SPACES = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff]+")
+_UNSPACED = "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff]"
+_NO_SPACES = re.compile(f"{_UNSPACED}+")
 _FIRST_IDEOGRAPH, _LAST_IDEOGRAPH = "\u3400", "\u9fff"
 _KANA_ENDING = re.compile("[\u3040-\u309f]{1,2}")  # Japanese particles and inflections
 _CONTRACTION = re.compile("'(?:[Tt]$|(?<!.'))")  # "won't", and a form that is only the "'ll"
@@ -100,9 +101,8 @@ class Tokeniser:
     def _lower_shouted(self, tokens: np.ndarray) -> None:
         """A function word keeps its capitals, and so is a term ("WHO"), only where the words around it have none."""
         forms, language = self.forms_from(0), self.language
-        suspects = {word.upper() for word in language.function_words} - language.function_words - language.acronyms
         lowered = np.full(len(forms), -1, np.int32)
-        for form in sorted(suspects & self._numbers.keys()):
+        for form in sorted(_shoutable(language) & self._numbers.keys()):
             lowered[self._numbers[form]] = self._numbers[_lower(form)]
         if not len(places := np.flatnonzero((lowered >= 0)[tokens])):
             return
@@ -116,6 +116,11 @@ class Tokeniser:
                 balance += inside * (2 * (loud & ~quiet)[neighbours] - quiet[neighbours])
         shouted = places[balance > 0]
         tokens[shouted] = lowered[tokens[shouted]]
+
+
+@cache
+def _shoutable(language: Language) -> frozenset[str]:
+    return frozenset(map(str.upper, language.function_words)) - language.function_words - language.acronyms
 
 
 @cache
@@ -153,6 +158,11 @@ def _spaced(run: re.Match[str]) -> str:
 
     text = run[0].replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")  # NFKC split the vowel "am"
     return f" {' '.join(WordBreaker(text, 'und'))} "
+
+
+def closed_up(text: str) -> str:
+    """Forms that were joined by spaces, without the spaces that their script does not use."""
+    return text if text.isascii() else re.sub(f"(?<={_UNSPACED}) (?={_UNSPACED})", "", text)
 
 
 def untagged_title(story: Story) -> str:

@@ -1,19 +1,16 @@
 """`search`."""
 
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from storygraph.model.kind import KindName
 from storygraph.model.views import StoryView
-from storygraph.store.layout.stories import LANGUAGE
 from storygraph.store.snapshot import Snapshot
-from storygraph.text.languages import Language
-from storygraph.text.query import Query, Wanted, phrase_of
-from storygraph.workspace.matching import matches, matches_of, queries, without_unwanted
+from storygraph.workspace.matching import Reading, allowed, matches, ranked, read_query, scored
 from storygraph.workspace.matching.filters import Filters
-from storygraph.workspace.matching.hits import find_hits, holders
 from storygraph.workspace.session import log
 from storygraph.workspace.terms import query_terms
 from storygraph.workspace.views import views
@@ -58,75 +55,64 @@ def search_numbers(snapshot: Snapshot, query: str, since: date | None = None, un
 
 
 def results(snapshot: Snapshot, text: str, filters: Filters) -> Results:
-    read = queries(snapshot, text)
-    if not any(query.clauses for query in read.values()):
-        return _unranked(snapshot, read, filters) if filters else Results(np.empty(0, np.int32), _wordless(read))
-    found = matches_of(snapshot, read, whole=True)
+    readings = read_query(snapshot, text)
+    if not any(query.clauses for query, _ in readings):
+        return _unranked(snapshot, readings, filters)
+    found = scored(readings, whole=True)
     if is_partial := not len(found.numbers):
-        found = matches_of(snapshot, read, whole=False)
-    numbers = _side_by_side_first(snapshot, filters.passed(snapshot, found.numbers[found.fullest]), text, read)
-    return Results(numbers, _notes(snapshot, read, numbers if is_partial else None))
+        found = scored(readings, whole=False)
+    numbers = filters.passed(snapshot, ranked(snapshot, found.only(found.fullest)).numbers)
+    notes = _absent(readings, is_partial) + (_lacking(readings, numbers[:1]) if is_partial else []) + _changed(readings)
+    return Results(numbers if is_partial else _side_by_side_first(numbers, readings), notes)
 
 
-def _unranked(snapshot: Snapshot, read: dict[Language, Query], filters: Filters) -> Results:
+def _unranked(snapshot: Snapshot, readings: list[Reading], filters: Filters) -> Results:
+    if not filters:
+        only = ", only words to leave out" if readings[0].query.unwanted else ""
+        return Results(np.empty(0, np.int32), [f"There is no word to look for{only}."])
     numbers = filters.passed(snapshot, snapshot.all_stories())
-    kept = [without_unwanted(snapshot, numbers, query, language) for language, query in read.items()]
-    return Results(snapshot.in_order(np.concatenate(kept)), _notes(snapshot, read, None))
+    numbers = np.concatenate([allowed(reading, numbers) for reading in readings])
+    return Results(snapshot.in_order(numbers), _absent(readings, True))
 
 
-def _wordless(read: dict[Language, Query]) -> list[str]:
-    has_unwanted = any(query.unwanted for query in read.values())
-    return ["There is no word to look for" + (", only words to leave out." if has_unwanted else ".")]
-
-
-def _side_by_side_first(snapshot: Snapshot, numbers: np.ndarray, text: str, read: dict[Language, Query]) -> np.ndarray:
+def _side_by_side_first(numbers: np.ndarray, readings: list[Reading]) -> np.ndarray:
     """A shell takes the quotes off "sea wall", so words that were typed together may have been meant together."""
-    best, together = numbers[:RERANKED], [numbers[:0]]
-    for language, query in read.items():
-        if len(best) > 1 and len(query.clauses) > 1 and (phrase := phrase_of(text, language)):
-            together.append(find_hits(snapshot, phrase, language, best).story)
-    is_together = np.isin(best, np.concatenate(together))
+    best, is_together = numbers[:RERANKED], np.zeros(min(len(numbers), RERANKED), bool)
+    for query, finder in readings:
+        if query.as_phrase and len(best) > 1:
+            is_together |= np.isin(best, finder.hits(query.as_phrase, best).story)
     return np.concatenate([best[is_together], best[~is_together], numbers[RERANKED:]])
 
 
-def _notes(snapshot: Snapshot, read: dict[Language, Query], partial: np.ndarray | None) -> list[str]:
-    """`partial` is the stories that were found, if none has all that was asked for."""
-
-    def is_absent(wanted: Wanted, language: Language) -> bool:
-        if not wanted.is_exact:
-            return not holders(snapshot, wanted)
-        was_found = partial is None and [wanted] in read[language].clauses
-        return not was_found and not len(find_hits(snapshot, wanted, language).story)
-
-    asked = [
-        (wanted, language)
-        for language, query in read.items()
-        for clause in [*query.clauses, query.unwanted]
-        for wanted in clause
-        if not (wanted.is_guessed and wanted.is_exact)
-    ]
-    present = {str(wanted) for wanted, language in asked if not is_absent(wanted, language)}
-    absent = list(dict.fromkeys(str(wanted) for wanted, _ in asked if str(wanted) not in present))
-    notes = [f"No story has {_either(absent)}."] if absent else []
-    language, query = next(iter(read.items()))
-    if partial is not None and len(partial):
-        language, query = _as_read_by(snapshot, read, partial[0])
-        lacking = [
-            c for c in query.clauses if not any(len(find_hits(snapshot, w, language, partial[:1]).story) for w in c)
-        ]
-        words = _either([str(wanted) for clause in lacking for wanted in clause])
-        notes.append(f"No story has all the words, so these have the most. The first does not have {words}.")
-    for acronym in [str(w) for clause in query.clauses for w in clause if w.is_guessed and not w.is_exact]:
-        notes.append(f"Took {acronym.lower()!r} for {acronym}. Quote it to find the common word too.")
-    if query.ignored:
-        ignored = ", ".join(dict.fromkeys(query.ignored))
-        notes.append(f"Too common to look for, except in a quoted phrase: {ignored}.")
-    return notes
+def _absent(readings: list[Reading], is_partial: bool) -> list[str]:
+    is_present: dict[str, bool] = {}
+    for query, finder in readings:
+        for wanted in query.all:
+            if not (wanted.is_guessed and wanted.is_exact) and not is_present.get(str(wanted)):
+                is_unproven = wanted.is_exact and (is_partial or [wanted] not in query.clauses)
+                is_present[str(wanted)] = bool(
+                    len(finder.hits(wanted).story) if is_unproven else finder.holders(wanted)
+                )
+    absent = [word for word, present in is_present.items() if not present]
+    return [f"No story has {_either(absent)}."] if absent else []
 
 
-def _as_read_by(snapshot: Snapshot, read: dict[Language, Query], story: int) -> tuple[Language, Query]:
-    (name,) = snapshot[LANGUAGE].get([story])
-    return next((language, query) for language, query in read.items() if language.name == name)
+def _lacking(readings: list[Reading], first: np.ndarray) -> list[str]:
+    for reading in readings:
+        query, finder = reading
+        if len(allowed(reading, first)):
+            lacking = [some for some in query.clauses if not any(len(finder.hits(w, first).story) for w in some)]
+            words = _either(list(map(str, chain(*lacking))))
+            return [f"No story has all the words, so these have the most. The first does not have {words}."]
+    return []
+
+
+def _changed(readings: list[Reading]) -> list[str]:
+    query = readings[0].query
+    acronyms = [str(wanted) for wanted in chain(*query.clauses) if wanted.is_guessed and not wanted.is_exact]
+    notes = [f"Took {acronym.lower()!r} for {acronym}. Quote it to find the common word too." for acronym in acronyms]
+    ignored = ", ".join(dict.fromkeys(query.ignored))
+    return notes + [f"Too common to look for, except in a quoted phrase: {ignored}."] * bool(ignored)
 
 
 def _either(words: list[str]) -> str:

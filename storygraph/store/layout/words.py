@@ -21,6 +21,8 @@ TERM_FORM = Column("term.form", "<i4", -1)  # the form that it is shown as; -1 o
 TERM_STORIES = Column("term.stories", "<i4")  # the length of its postings
 TERMS_BY_KEY = Index("terms.by_key")
 
+MOST_COUNTED = 255  # uses of a term in a story that a posting tells apart
+
 TOKENS = Lists("story.tokens", "<i4", rows=32)  # forms, as in `Corpus.tokens`
 LENGTH = Column("story.length", "<i4")  # how many tokens
 POSTINGS = Index("stories.by_term", [("story", "<i4"), ("count", "u1"), ("in_title", "?")])  # boilerplate included

@@ -12,8 +12,6 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import packed
 from storygraph.text.recognising import DEFAULT
 
-MOST_COUNTED = 255
-
 
 def post(snapshot: Snapshot, numbers: np.ndarray, lengths: np.ndarray, tokens: np.ndarray) -> None:
     terms, entries = _postings(snapshot, numbers, lengths, tokens)
@@ -43,7 +41,7 @@ def _postings(
     uses = np.sort(uses[uses >= 0])
     starts = run_starts(uses // 2)
     terms, first_parts = np.divmod(uses[starts], len(bounds))
-    counts = np.minimum(np.diff(starts, append=len(uses)), MOST_COUNTED)
+    counts = np.minimum(np.diff(starts, append=len(uses)), words.MOST_COUNTED)
     return terms, packed(
         words.POSTINGS.dtype, story=numbers[first_parts // 2], count=counts, in_title=first_parts % 2 == 0
     )

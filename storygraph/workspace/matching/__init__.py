@@ -1,14 +1,16 @@
 """Which stories match a query, and how well: BM25 over postings. Each language reads the query in its own way."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.model.arrays import distinct
 from storygraph.store.layout import stories, words
+from storygraph.store.layout.words import MOST_COUNTED
 from storygraph.store.snapshot import Snapshot
-from storygraph.text.languages import Language
-from storygraph.text.query import Query, Wanted, parse
-from storygraph.workspace.matching.hits import Hits, find_hits, holders
+from storygraph.text.query import Query, parse
+from storygraph.workspace.matching.hits import Finder, Hits
 from storygraph.workspace.terms import store_languages
 
 ALL = 0.999  # of a query's words, less rounding
@@ -26,6 +28,9 @@ class Matches(NamedTuple):
     coverage: np.ndarray  # how much of the query each holds, from 0 to 1, with rare words counting most
     in_title: np.ndarray  # the same for its title alone
 
+    def only(self, chosen: np.ndarray) -> "Matches":
+        return Matches(*(column[chosen] for column in self))
+
     @property
     def complete(self) -> np.ndarray:
         """Which of them hold every word."""
@@ -37,69 +42,83 @@ class Matches(NamedTuple):
         return self.coverage >= ALL * self.coverage.max(initial=0)
 
 
+class Reading(NamedTuple):
+    """A query as one language reads it, for the stories in that language."""
+
+    query: Query
+    finder: Finder
+
+
 def matches(snapshot: Snapshot, text: str, *, whole: bool = False) -> Matches:
     """Phrases and exclusions always hold. With `whole` every word must be there too, which is much quicker."""
-    return matches_of(snapshot, queries(snapshot, text), whole)
+    return ranked(snapshot, scored(read_query(snapshot, text), whole))
 
 
-def queries(snapshot: Snapshot, text: str) -> dict[Language, Query]:
-    """How each of the store's languages reads a text. To look for "war" is not to look for German's "was"."""
+def read_query(snapshot: Snapshot, text: str) -> list[Reading]:
+    """A language that has only function words to look for is left out: "war" is not to find German's "was"."""
     snapshot.require_stories()
-    read = {language: parse(text, language) for language in store_languages(snapshot)}
-    forms = {language: [str(w).lower() for c in query.clauses for w in c] for language, query in read.items()}
+    parsed = {language: parse(text, language) for language in store_languages(snapshot)}
     telling = {
         language: query
-        for language, query in read.items()
-        if any(form.strip('"') not in language.function_words for form in forms[language])
+        for language, query in parsed.items()
+        if any(" ".join(wanted.forms).lower() not in language.function_words for wanted in chain(*query.clauses))
     }
-    return telling or read
+    return [Reading(query, Finder(snapshot, language, query.all)) for language, query in (telling or parsed).items()]
 
 
-def matches_of(snapshot: Snapshot, read: dict[Language, Query], whole: bool) -> Matches:
-    parts = [_in_language(snapshot, query, language, whole) for language, query in read.items()]
-    numbers, scores, coverage, in_title = map(np.concatenate, zip(*parts))
-    scores = (scores * np.where(snapshot[stories.COPY_OF][numbers] < 0, 1, COPY_WEIGHT)).round(9)
+def scored(readings: list[Reading], whole: bool) -> Matches:
+    """In no set order."""
+    return Matches(*map(np.concatenate, zip(*(_scored(reading, whole) for reading in readings))))
+
+
+def ranked(snapshot: Snapshot, found: Matches) -> Matches:
+    numbers = found.numbers
+    scores = (found.scores * np.where(snapshot[stories.COPY_OF][numbers] < 0, 1, COPY_WEIGHT)).round(9)
     order = np.lexsort((snapshot[stories.KEY][numbers], snapshot[stories.TIME][numbers], -scores))
-    return Matches(numbers[order], scores[order], coverage[order], in_title[order])
+    return found._replace(scores=scores).only(order)
 
 
-def without_unwanted(snapshot: Snapshot, numbers: np.ndarray, query: Query, language: Language) -> np.ndarray:
-    """Those of these ascending stories that are in the language and have nothing that the query leaves out."""
-    if len(snapshot.notes.get("languages", ())) > 1:
-        numbers = numbers[[name == language.name for name in snapshot[stories.LANGUAGE].get(numbers)]]
+def allowed(reading: Reading, numbers: np.ndarray) -> np.ndarray:
+    """Those of these stories that are in the reading's language and have nothing that it leaves out."""
+    query, finder = reading
+    if len(finder.snapshot.notes.get("languages", ())) > 1:
+        numbers = numbers[[name == finder.language.name for name in finder.snapshot[stories.LANGUAGE].get(numbers)]]
     for unwanted in query.unwanted:
-        numbers = np.setdiff1d(numbers, find_hits(snapshot, unwanted, language, numbers).story)
+        numbers = numbers[~np.isin(numbers, finder.hits(unwanted, numbers).story)]
     return numbers
 
 
-def _in_language(snapshot: Snapshot, query: Query, language: Language, whole: bool) -> Matches:
+def _scored(reading: Reading, whole: bool) -> Matches:
+    (query, finder), snapshot = reading, reading.finder.snapshot
     total = snapshot.header.totals.stories
-    sizes = np.array([min(total, sum(holders(snapshot, wanted) for wanted in clause)) for clause in query.clauses])
+    sizes = np.array([min(total, sum(map(finder.holders, clause))) for clause in query.clauses])
     is_binding = [whole or any(wanted.is_exact for wanted in clause) for clause in query.clauses]
     among, found = None, {}
     for at in sorted(range(len(sizes)), key=lambda at: (not is_binding[at], sizes[at])):  # the rarest narrows most
-        found[at] = _any_of(snapshot, query.clauses[at], language, among)
+        found[at] = _any_of([finder.hits(wanted, among) for wanted in query.clauses[at]])
         among = found[at].story if is_binding[at] else among
     if among is None:
-        among = np.unique(np.concatenate([np.empty(0, np.int32), *(some.story for some in found.values())]))
-    numbers = without_unwanted(snapshot, among, query, language)
+        among = distinct(np.concatenate([np.empty(0, np.int32), *(hits.story for hits in found.values())]))
+    numbers = allowed(reading, np.sort(among))
 
     rarity = np.log1p(total / (sizes + 1))
     lengths = snapshot[words.LENGTH][numbers] * total / max(snapshot.notes["tokens"], 1)
     damping = SATURATION * (1 - LENGTH_SHARE + LENGTH_SHARE * lengths)
     frequency, coverage, in_title = np.zeros((3, len(numbers)))
-    for at in range(len(sizes)):
-        _, rows, own = np.intersect1d(numbers, found[at].story, assume_unique=True, return_indices=True)
-        frequency[rows] += rarity[at] * found[at].count[own] / (found[at].count[own] + damping[rows])
+    for at, hits in sorted(found.items()) if len(numbers) else []:
+        rows = numbers.searchsorted(hits.story).clip(max=len(numbers) - 1)
+        is_kept = numbers[rows] == hits.story
+        rows, uses = rows[is_kept], hits.uses[is_kept].clip(max=MOST_COUNTED)
+        frequency[rows] += rarity[at] * uses / (uses + damping[rows])
         coverage[rows] += rarity[at]
-        in_title[rows] += rarity[at] * found[at].in_title[own]
+        in_title[rows] += rarity[at] * hits.in_title[is_kept]
     scores = frequency + TITLE_WEIGHT * in_title + COVERAGE_WEIGHT * coverage
     return Matches(numbers, scores, coverage / rarity.sum(), in_title / rarity.sum())
 
 
-def _any_of(snapshot: Snapshot, clause: list[Wanted], language: Language, among: np.ndarray | None) -> Hits:
-    story, count, in_title = map(
-        np.concatenate, zip(*(find_hits(snapshot, wanted, language, among) for wanted in clause))
-    )
+def _any_of(choices: list[Hits]) -> Hits:
+    if len(choices) == 1:
+        return choices[0]
+    story, uses, in_title = map(np.concatenate, zip(*choices))
     story, which = np.unique(story, return_inverse=True)
-    return Hits(story, np.bincount(which, count), np.bincount(which, in_title) > 0)
+    return Hits(story, np.bincount(which, uses), np.bincount(which, in_title) > 0)
