@@ -10,10 +10,12 @@ import numpy as np
 from storygraph.model.arrays import distinct, offsets, spans
 from storygraph.model.corpus import MARKS, Corpus
 from storygraph.model.fitted import cues
+from storygraph.names.caseless import spot_names
 from storygraph.names.mentions import Words, phrase_key
 from storygraph.names.pairs import distinct_pairs, pair_keys
 from storygraph.names.resolving import Recall, Resolved, Votes, resolve
 from storygraph.names.roles import find_roles, word_keys
+from storygraph.text.tokens import closed_up
 
 AGENCIES = ("Reuters", "Reuter", "AP", "Associated Press", "AFP", "dpa", "EFE", "ANSA", "UPI", "Getty", "Getty Images")
 LEAD = 50  # tokens
@@ -42,7 +44,7 @@ class Found:
         used, which = np.unique(forms, return_inverse=True)
         pieces = np.array([f" {form}" for form in corpus.forms[used]], object)[which]
         pieces[offsets(self.sizes[entries])[1:] - 1] += "\n"
-        return "".join(pieces).replace(" - ", "-").replace("\n ", "\n").strip().split("\n")[: len(entries)]
+        return closed_up("".join(pieces)).replace(" - ", "-").replace("\n ", "\n").strip().split("\n")[: len(entries)]
 
 
 def find_names(corpus: Corpus, rows: np.ndarray, language: str, recall: Recall = lambda _: _NO_VOTES) -> Found:
@@ -50,7 +52,8 @@ def find_names(corpus: Corpus, rows: np.ndarray, language: str, recall: Recall =
     lengths, is_chosen = np.diff(corpus.starts), np.zeros(len(corpus), bool)
     is_chosen[rows] = True
     tokens = corpus.tokens[np.repeat(is_chosen, lengths)]
-    words = Words(lengths[rows], tokens, find_roles(corpus, distinct(tokens), language))
+    spotted = spot_names(corpus, tokens, language) if cues(__package__, language).get("caseless") else rows[:0]
+    words = Words(lengths[rows], tokens, find_roles(corpus, distinct(tokens), tokens[spotted], language), spotted)
     resolved = resolve(words, lambda spellings: Votes(*map(np.append, recall(spellings), _aliases(language))))
     mentions, name = resolved.mentions, resolved.name
     story, start = words.story[mentions.first], words.at[mentions.first]

@@ -18,15 +18,17 @@ _PLACE_VALUES = np.cumprod(np.append(np.uint64(1), np.full(LONGEST, 0x9E3779B97F
 class Words:
     """The tokens of some stories that can be words of names. `at` has their places, and the other arrays follow it."""
 
-    def __init__(self, lengths: np.ndarray, tokens: np.ndarray, roles: Roles) -> None:
+    def __init__(self, lengths: np.ndarray, tokens: np.ndarray, roles: Roles, spotted: np.ndarray) -> None:
         self.tokens, self.roles = tokens, roles
         self.stream = np.append(roles.role[tokens], np.full(4, Role.STOP, np.uint8))  # also what precedes the first
+        self.stream[spotted] = Role.WORD
         self.story_starts = starts = offsets(lengths)
         self.at = np.flatnonzero(self.stream >= Role.WORD)
         self.form = tokens[self.at]
         self.role = self.stream[self.at]
-        self.story = starts.searchsorted(self.at, "right") - 1
+        self.story = np.repeat(np.arange(len(lengths)), np.diff(self.at.searchsorted(starts)))
         self.title_ends = np.flatnonzero(tokens == TITLE_END)
+        self.is_spotted = np.isin(self.at, spotted)  # in a script without capitals
         self.in_title = self.at < self.title_ends[self.story]
         self._starts, self._ends = starts[self.story], starts[self.story + 1]
 
@@ -42,14 +44,14 @@ class Words:
         is_bound = self.stream == Role.STOP
         is_bound[self.story_starts] = True
         bounds = np.flatnonzero(is_bound)
-        clause = bounds.searchsorted(self.at, "right") - 1
+        clause = np.repeat(np.arange(len(bounds)), np.diff(self.at.searchsorted(bounds), append=len(self.at)))
 
         def count(*roles: Role) -> np.ndarray:
             return np.add.reduceat(is_any(self.stream, *roles), bounds, dtype=np.int32)[clause]
 
         lower, capitals = count(Role.LOWER_CASE), np.bincount(clause)[clause]
         is_prose = count(Role.NUMBER) <= count(Role.FUNCTION, Role.ARTICLE, Role.LINK, Role.CONJUNCTION) + 1
-        return np.where(self.in_title, capitals <= HEADLINE_CASE * lower, (lower > 0) & is_prose)
+        return self.is_spotted | np.where(self.in_title, capitals <= HEADLINE_CASE * lower, (lower > 0) & is_prose)
 
     @cached_property
     def joins_next(self) -> np.ndarray:
@@ -112,7 +114,7 @@ def runs(words: Words) -> Mentions:
     is_credit |= ((before == Role.BY) & (earlier == Role.CREDIT_BEFORE)) | (after == Role.CREDIT_AFTER)
     is_ticker = (before == Role.BRACKET) & (size == 1) & words.roles.is_acronym[words.form[first]]
     opens = is_any(before, Role.STOP, Role.QUOTE, Role.BRACKET)
-    mentions = Mentions(first, size, ~opens | (after == Role.COMPANY))
+    mentions = Mentions(first, size, ~opens | words.is_spotted[first] | (after == Role.COMPANY))
     return mentions[~is_credit & ~is_ticker & (size <= LONGEST)]
 
 

@@ -11,7 +11,6 @@ Beside the lists of words in LISTED, a file in `cues/` may give:
     noun_endings  and endings that only common nouns have
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -22,12 +21,12 @@ import numpy as np
 from storygraph.model.arrays import hashes
 from storygraph.model.corpus import MARKS, Corpus, Shape
 from storygraph.model.fitted import cues
+from storygraph.names.ordinary import count_uses
 from storygraph.names.pairs import pair_keys
 from storygraph.text import languages
 
 SPELT_OUT = 6  # bytes: the key of so short a word is made of its letters, so that initials can be compared with it
 ORDINARY = 0.05  # a word is ordinary if it has this many uses in lower case for each with a capital
-AFTER_DETERMINER = 4  # where all nouns have capitals, a use after a determiner counts as so many in lower case
 
 
 class Role(IntEnum):
@@ -94,8 +93,8 @@ class Roles:
     initial: np.ndarray  # its first letter, if that is ASCII
 
 
-def find_roles(corpus: Corpus, used: np.ndarray, language: str) -> Roles:
-    """The roles of these forms, which belong to stories in one language."""
+def find_roles(corpus: Corpus, used: np.ndarray, spotted: np.ndarray, language: str) -> Roles:
+    """The roles of the forms used by stories in one language. The `spotted` ones are in names without a capital."""
     size, has_term = len(corpus.form_terms), corpus.form_terms >= 0
     dtypes = np.uint8, np.uint64, np.uint64, bool, bool, bool, np.int32, np.uint8
     roles = Roles(*(np.zeros(size, dtype) for dtype in dtypes))
@@ -111,7 +110,7 @@ def find_roles(corpus: Corpus, used: np.ndarray, language: str) -> Roles:
             roles.role[form] = role
         elif spelling[1:2].isupper() and spelling[0].islower():  # eBay
             roles.role[form] = Role.WORD
-    is_word = roles.role[used] >= Role.WORD
+    is_word = (roles.role[used] >= Role.WORD) | np.isin(used, spotted)
     _describe_words(corpus, roles, used[is_word], [s for s, kept in zip(spellings, is_word.tolist()) if kept], language)
     return roles
 
@@ -136,9 +135,8 @@ def _describe_words(corpus: Corpus, roles: Roles, forms: np.ndarray, spellings: 
     roles.key[forms] = keys = word_keys(spellings)
     roles.initial[forms] = np.array([ord(spelling[0].lower()[0]) for spelling in spellings], np.int64).clip(max=127)
     roles.length[forms] = list(map(len, spellings))
-    as_name, as_word = _uses(corpus, forms, spellings, language)
+    as_name, as_word = count_uses(corpus, forms, spellings, language)
     as_word[np.isin(keys, word_keys(own.get("always", "").split()))] = 0
-    as_word *= ~np.array([spelling[0].islower() for spelling in spellings], bool)
     roles.is_ordinary[forms], roles.is_mostly_ordinary[forms] = as_word > ORDINARY * as_name, as_word > as_name
     roles.is_ordinary[forms] |= np.isin(keys, word_keys(own.get("ordinary", "").split()))
     formal = _formal_names(language)
@@ -151,30 +149,6 @@ def _describe_words(corpus: Corpus, roles: Roles, forms: np.ndarray, spellings: 
         roles.key[forms[is_stemmed]] = word_keys(stems)[is_stemmed]
     if "determiners" in own:  # a common noun beside a name is no part of it
         roles.role[forms[roles.is_mostly_ordinary[forms]]] = Role.LOWER_CASE
-
-
-def _uses(corpus: Corpus, forms: np.ndarray, spellings: list[str], language: str) -> tuple[np.ndarray, np.ndarray]:
-    """How often the window has each of these words as it is, and how often as an ordinary word."""
-    own, uses = cues(__package__, language), np.bincount(corpus.tokens, minlength=len(corpus.form_terms))
-    related = np.isin(corpus.form_terms, np.append(corpus.form_terms[forms], -1))
-    lower = np.flatnonzero(related & (corpus.form_shapes == Shape.LOWER_CASE))
-    written, counts = corpus.forms[lower], Counter[str]()
-    for spelling, count in zip(written, uses[lower].tolist()):  # several languages may have one spelling
-        counts[spelling] += count
-    as_word = np.array([counts.get(spelling.lower(), 0) for spelling in spellings], np.int64)
-    if "determiners" in own:
-        termless = np.flatnonzero(corpus.form_terms < 0)
-        determiners = set(own["determiners"].split())
-        is_determiner = np.zeros(len(uses), bool)
-        for some in (termless, lower):
-            is_determiner[some] = [spelling.lower() in determiners for spelling in corpus.forms[some]]
-        places = np.flatnonzero(is_determiner[corpus.tokens[:-2]]) + 1
-        is_adjective = (corpus.form_shapes == Shape.LOWER_CASE) & (corpus.form_terms >= 0)
-        nouns = corpus.tokens[places + is_adjective[corpus.tokens[places]]]
-        common = AFTER_DETERMINER * np.bincount(nouns, minlength=len(uses))[forms]
-        common += 2 * uses[forms] * [spelling.endswith(tuple(own["noun_endings"].split())) for spelling in spellings]
-        as_word += common * (corpus.form_shapes[forms] != Shape.ALL_CAPITALS)
-    return uses[forms], as_word
 
 
 @cache

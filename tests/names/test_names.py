@@ -143,3 +143,58 @@ def test_the_command(cli, sample_db):
     assert [row["about"] for row in rows] == sorted((row["about"] for row in rows), reverse=True)
     assert rows[0]["text"] in cli("names", rows[0]["text"], "--db", sample_db).stdout
     assert "No name matches" in cli("names", "zyxqu", "--db", sample_db).stderr
+
+
+@pytest.mark.parametrize(
+    ("language", "texts", "expected"),
+    [
+        (
+            "zh",
+            ["法国总统本雅明访问美国。", "据报道，总统本雅明周一抵达沙特阿拉伯。"],
+            {"法国", "本雅明", "美国", "沙特阿拉伯"},
+        ),
+        ("ar", ["عاد الرئيس سمير تارن من مصر أمس.", "وصل الرئيس سمير تارن إلى ميناء مصري."], {"سمير تارن", "مصر"}),
+        ("ja", ["田中首相がフランスを訪問した。", "会見で田中首相は説明した。"], {"田中", "フランス"}),
+    ],
+)
+def test_scripts_without_capitals_have_places_and_titled_people(graph, language, texts, expected):
+    found = analysed(graph, *({"title": "", "text": text} for text in texts), language=language)
+    assert {text for story in found for text in story} == expected
+
+
+@pytest.mark.parametrize("language", ["en", "de", "ru", "zh", "ko", "none"])
+def test_any_jumble_of_words_can_be_read(graph, language):
+    rng = random.Random(language)
+    bits = [
+        "Ann",
+        "Tarn",
+        "TARN",
+        "President",
+        "General",
+        "of",
+        "the",
+        "der",
+        "Inc",
+        "Jr.",
+        "J.",
+        "May",
+        "3",
+        "美国",
+        "ran",
+    ]
+    bits += ["-", "(", ":", ".", "\n\n", "&", "By", "한국은"]
+    for size in (1, 1, 1, 1, 1, 1, 40, 1, 1, 1):
+        rows = [
+            {part: " ".join(rng.choices(bits, k=rng.randint(1, 9))) for part in ("title", "text")} for _ in range(size)
+        ]
+        assert all(
+            text and text == text.strip() for story in analysed(graph, *rows, language=language) for text in story
+        )
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh"])
+@pytest.mark.parametrize(
+    "row", [{"title": "", "text": "?"}, {"title": "Tarn", "text": ""}, {"title": "3", "text": "Tarn"}]
+)
+def test_a_story_with_next_to_nothing(graph, row, language):
+    assert analysed(graph, row, language=language) == [{}]

@@ -105,7 +105,7 @@ def test_chunks_are_those_that_split_gives(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_story_is_tokenised_alike_in_any_company(seed):
     rng = random.Random(seed)
-    bits = [*"WHO|THE|BANK|flood|Ann|¶|\xff|\udcff|?|\n\n|-|'s|東京|1,5|\x00|U.S.|\u200b|ﷺ".split("|"), " ", " ", " "]
+    bits = ["WHO", "THE", "BANK", "flood", "Ann", "東京", "1,5", "U.S.", "'s", "\n\n", *"¶\xff\udcff?-\x00\u200bﷺ   "]
     stories = [Story("", *("".join(rng.choices(bits, k=rng.randint(0, 12))) for _ in "tt")) for _ in range(30)]
 
     def spelt(batch):

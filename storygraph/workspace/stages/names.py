@@ -8,12 +8,11 @@ from storygraph.names.finding import Found, find_names
 from storygraph.names.pairs import distinct_pairs, pair_keys
 from storygraph.names.resolving import Votes
 from storygraph.store.layout import names
+from storygraph.store.layout.words import MOST_COUNTED
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import Column, packed
 from storygraph.workspace.indexing.numbering import numbered
 from storygraph.workspace.stages.batch import Batch, Departure
-
-MOST_COUNTED = 255
 
 
 def update(snapshot: Snapshot, batch: Batch) -> None:
