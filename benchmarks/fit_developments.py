@@ -12,9 +12,9 @@ import numpy as np
 from keyed import Archive, archives, arguments, fit_choice, fit_odds, save_weights, stacked
 
 from storygraph import developments
-from storygraph.developments import grouping, kinds, retelling
-from storygraph.developments.telling import Telling, best_in_group
-from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
+from storygraph.developments import grouping, kinds, leading, retelling
+from storygraph.developments.telling import Telling
+from storygraph.model.fitted import Signals, fitted_weights
 from storygraph.model.kind import Kind
 
 WEIGHTS = fitted_weights(developments.__name__)  # the product's own, so that changing it takes effect
@@ -81,7 +81,8 @@ class Labelled:
         return stacked([kinds.kind_signals(corpus, rows, self.cues), *bare])
 
     def classify(self) -> None:
-        self.kind, self.straightness = kinds.classify(self.window.corpus, self.rows, self.cues, "english")
+        analysis = self.window.analysis
+        analysis.kind, analysis.straightness = kinds.classify(self.window.corpus, self.rows, self.cues, "english")
 
 
 class Told:
@@ -90,7 +91,7 @@ class Told:
     def __init__(self, archive: Labelled) -> None:
         corpus, analysis = archive.window.corpus, archive.window.analysis
         self.rows = np.flatnonzero(np.isin(analysis.event, analysis.event[archive.examples["report"]]))
-        self.telling = telling = Telling.of(corpus, analysis, archive.kind, archive.straightness, self.rows)
+        self.telling = telling = Telling(corpus, analysis, self.rows)
         self.pairs = retelling.recent_pairs(telling)
         reported, around = np.full((2, len(corpus)), -1)
         is_first, breaks_event = np.zeros((2, len(corpus)), bool)
@@ -111,6 +112,21 @@ class Told:
         for one, other in ((later, earlier), (earlier, later)):
             known &= (self.around[one] < 0) | (self.around[one] != self.reported[other])
         return self.reported[later] == self.reported[earlier], known / np.sqrt(np.diff(self.pairs.ends)[later])
+
+    def options(self, model: str) -> tuple[Signals, np.ndarray, np.ndarray]:
+        """For each story that the model may choose: its signals, its choice's number, and whether it is right."""
+        telling, choice, allowed = self.telling, self.telling.event, self.telling.is_report
+        if model == "reporter":
+            choice = grouping.groups(telling)[0]
+            signals, is_right = leading.reporter_signals(telling, choice), self.is_first
+        elif model == "broke":
+            reporter = grouping.reporters(telling)
+            signals, is_right = leading.broke_signals(telling, reporter), self.breaks_event
+            allowed = reporter == np.arange(len(telling))
+        else:
+            breaker = grouping.breakers(telling, grouping.reporters(telling))
+            signals, is_right = leading.headline_signals(telling, breaker), self.reported >= 0
+        return {name: values[allowed] for name, values in signals.items()}, choice[allowed], is_right[allowed]
 
 
 def first_day_reports(archive: Labelled) -> dict[int, list[int]]:
@@ -136,43 +152,21 @@ def fit_kinds(labelled: list[Labelled]) -> None:
 
 
 def fit_grouping(told: list[Told]) -> None:
-    def fit_best(parts: list[tuple[Signals, np.ndarray, np.ndarray, np.ndarray]]) -> dict[str, float]:
-        """Each part has signals, groups, the places that may be chosen, and those that are right."""
-        signals = stacked([{name: values[allowed] for name, values in s.items()} for s, _, allowed, _ in parts])
-        groups = [group[allowed] * len(parts) + n for n, (_, group, allowed, _) in enumerate(parts)]
-        return fit_choice(signals, np.concatenate(groups), np.concatenate([r[allowed] for *_, allowed, r in parts]))
-
-    signals = [retelling.retelling_signals(t.telling, t.pairs) for t in told]
-    WEIGHTS["retelling"] = fit_odds(stacked(signals), *map(np.concatenate, zip(*(t.pair_labels() for t in told))))
-    chances = [chance(log_odds(WEIGHTS["retelling"], each)) for each in signals]
-    groups = [retelling.group_retellings(t.pairs, each) for t, each in zip(told, chances)]
-    parts = [
-        (grouping.reporter_signals(t.telling, g), g, t.telling.is_report, t.is_first) for t, g in zip(told, groups)
-    ]
-    WEIGHTS["reporter"] = fit_best(parts)
-    breaking, reporters = [], []
-    for t, (each, group, is_report, _), pair_chances in zip(told, parts, chances):
-        best = best_in_group(log_odds(WEIGHTS["reporter"], each), group, is_report, len(group))
-        reporter = grouping.with_orphans(best[group], t.pairs, pair_chances)
-        reporters.append(reporter)
-        leads = reporter == np.arange(len(reporter))
-        breaking.append((grouping.broke_signals(t.telling, reporter), t.telling.event, leads, t.breaks_event))
-    WEIGHTS["broke"] = fit_best(breaking)
-    heading = []
-    for t, (each, event, leads, _), reporter in zip(told, breaking, reporters):
-        breaker = best_in_group(log_odds(WEIGHTS["broke"], each), event, leads, len(event))[event]
-        heading.append(
-            (grouping.headline_signals(t.telling, reporter, breaker), event, t.telling.is_report, t.reported >= 0)
-        )
-    WEIGHTS["headline"] = fit_best(heading)
+    """Each model is fitted on what those before it give."""
+    signals = stacked([retelling.retelling_signals(t.telling, t.pairs) for t in told])
+    WEIGHTS["retelling"] = fit_odds(signals, *map(np.concatenate, zip(*(t.pair_labels() for t in told))))
+    for model in ("reporter", "broke", "headline"):
+        signals, choices, is_right = zip(*(t.options(model) for t in told))
+        choice = np.concatenate([each * len(told) + number for number, each in enumerate(choices)])
+        WEIGHTS[model] = fit_choice(stacked(list(signals)), choice, np.concatenate(is_right))
 
 
 def measure(archive: Labelled, fitted_on: str) -> None:
     corpus, analysis, reports = archive.window.corpus, archive.window.analysis, [m["reports"] for m in archive.moments]
-    found = grouping.find_developments(corpus, analysis, archive.kind, archive.straightness, Told(archive).rows)
+    found = grouping.find_developments(corpus, analysis, Told(archive).rows)
     broke = dict(zip(analysis.event.tolist(), found.broke.tolist()))
     figures = {
-        f"{kind.label} recall": np.mean(archive.kind[rows] == kind)
+        f"{kind.label} recall": np.mean(analysis.kind[rows] == kind)
         for kind in Kind
         if len(rows := archive.examples[kind.label])
     }

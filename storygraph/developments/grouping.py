@@ -4,23 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.developments.leading import broke_signals, headline_signals, reporter_signals
 from storygraph.developments.retelling import Pairs, group_retellings, recent_pairs, retelling_signals
-from storygraph.developments.telling import Telling, best_in_group, per_group, sum_of_others
+from storygraph.developments.telling import Telling, best_in_group
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
-from storygraph.model.kind import NO_DEVELOPMENT
-from storygraph.model.sparse import entry_rows, with_data
-
-UNTITLED_PLACES = 4  # a story without a title is shown by its first words
+from storygraph.model.kind import NO_DEVELOPMENT, Kind
 
 
 class Developments(NamedTuple):
-    """One value for each row of the window. Rows outside the chosen ones have NO_DEVELOPMENT."""
+    """A row for each row of the window, or NO_DEVELOPMENT."""
 
-    development: np.ndarray  # int32 row of the report that broke the story's development, or NO_DEVELOPMENT
-    broke: np.ndarray  # int32 row of the report that broke the story's event, or NO_DEVELOPMENT
-    headline: np.ndarray  # int32 row of the story whose title says best what happened in the story's event
+    development: np.ndarray  # the report that broke the story's development
+    broke: np.ndarray  # the report that broke its event
+    headline: np.ndarray  # the story whose title says best what happened in its event
 
     @property
     def sizes(self) -> np.ndarray:
@@ -28,92 +26,46 @@ class Developments(NamedTuple):
         return np.bincount(self.development[self.development >= 0], minlength=len(self.development))
 
 
-def find_developments(
-    corpus: Corpus,
-    analysis: Analysis,
-    kind: np.ndarray,
-    straightness: np.ndarray,
-    rows: np.ndarray | None = None,
-) -> Developments:
-    """`rows` are ascending and make up whole events; by default, every analysed story."""
-    rows = np.flatnonzero(analysis.event) if rows is None else rows
-    development, broke, headline = np.full((3, len(corpus.times)), NO_DEVELOPMENT, np.int32)
-    if not len(rows):
-        return Developments(development, broke, headline)
-    weights, telling = fitted_weights(__package__), Telling.of(corpus, analysis, kind, straightness, rows)
+def find_developments(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> Developments:
+    """For these rows, which ascend and make up whole events."""
+    found = Developments(*np.full((3, len(corpus)), NO_DEVELOPMENT, np.int32))
+    _, event, sizes = np.unique(analysis.event[rows], return_inverse=True, return_counts=True)
+    alone, together = rows[sizes[event] == 1], rows[sizes[event] > 1]  # most events have nothing to compare
+    found.development[alone] = found.broke[alone] = np.where(analysis.kind[alone] == Kind.REPORT, alone, NO_DEVELOPMENT)
+    found.headline[alone] = alone
+    if len(together):
+        telling = Telling(corpus, analysis, together)
+        reporter = reporters(telling)
+        breaker, row_or_none = breakers(telling, reporter), np.append(telling.rows, NO_DEVELOPMENT)
+        may_head = telling.is_report | (breaker < 0)
+        heading = _best("headline", headline_signals(telling, breaker), telling.event, may_head)
+        for column, places in zip(found, (reporter, breaker, heading)):
+            column[telling.rows] = row_or_none[places]
+    return found
+
+
+def groups(telling: Telling) -> tuple[np.ndarray, Pairs, np.ndarray]:
+    """The group of each place, and the pairs and their chances that it rests on."""
     pairs = recent_pairs(telling)
-    chances = chance(log_odds(weights["retelling"], retelling_signals(telling, pairs)))
-    group = group_retellings(pairs, chances)
-    odds = log_odds(weights["reporter"], reporter_signals(telling, group))
-    reporter = with_orphans(best_in_group(odds, group, telling.is_report, len(rows))[group], pairs, chances)
-    odds = log_odds(weights["broke"], broke_signals(telling, reporter))
-    breaker = best_in_group(odds, telling.event, reporter == np.arange(len(rows)), len(rows))
-    row_or_none = np.append(telling.rows, NO_DEVELOPMENT)
-    development[telling.rows], broke[telling.rows] = row_or_none[reporter], row_or_none[breaker[telling.event]]
-    odds = log_odds(weights["headline"], headline_signals(telling, reporter, breaker[telling.event]))
-    allowed = telling.is_report | (breaker[telling.event] < 0)
-    headline[telling.rows] = telling.rows[best_in_group(odds, telling.event, allowed, len(rows))[telling.event]]
-    return Developments(development, broke, headline)
+    chances = chance(log_odds(fitted_weights(__package__)["retelling"], retelling_signals(telling, pairs)))
+    return group_retellings(pairs, chances), pairs, chances
 
 
-def reporter_signals(telling: Telling, group: np.ndarray) -> Signals:
-    """What marks the report that broke a development, among its stories."""
-    return {
-        "straight": np.log(telling.straightness + 0.01),
-        "typical": _typicality(telling, group),
-        "delay": np.log1p(24 * (telling.days - per_group(np.minimum, telling.days, group)[group])),
-        "share before it": _share_before(telling.days, group),
-        "copy": telling.is_copy,
-    }
-
-
-def broke_signals(telling: Telling, reporter: np.ndarray) -> Signals:
-    """What marks the report that broke an event, among the reports that broke its developments."""
-    return {
-        "straight": np.log(telling.straightness + 0.01),
-        "typical": _typicality(telling, telling.event),
-        "size": np.log(np.bincount(reporter[reporter >= 0], minlength=len(reporter)).clip(min=1)),
-        "share before it": _share_before(telling.days, telling.event),
-    }
-
-
-def headline_signals(telling: Telling, reporter: np.ndarray, breaker: np.ndarray) -> Signals:
-    """What marks the title that says what happened. A side angle or a mistake shares little with the other titles."""
-    depth, story = telling.openings.data, entry_rows(telling.openings)
-    has_title = np.bincount(story, depth == 0, len(reporter)) > 0
-    in_title = with_data(telling.openings, (depth <= np.where(has_title, 0, UNTITLED_PLACES)[story]).astype(float))
-    support = sum_of_others(in_title, telling.event) * in_title.data * np.sqrt(telling.rarity.clip(min=0))
-    # Dividing by less than the whole length lets a title that says more beat one that is only a name.
-    agreed = np.bincount(story, support, len(reporter)) / (np.bincount(story, in_title.data, len(reporter)) + 4)
-    return {
-        "titles agree": agreed / (per_group(np.maximum, agreed, telling.event)[telling.event] + 1e-6),
-        "straight": np.log(telling.straightness + 0.01),
-        "tells the breaking news": reporter == breaker,
-        "broke it": breaker == np.arange(len(reporter)),
-    }
-
-
-def with_orphans(reporter: np.ndarray, pairs: Pairs, chances: np.ndarray) -> np.ndarray:
-    """A story whose group has no report goes with the story nearest to it that has one."""
+def reporters(telling: Telling) -> np.ndarray:
+    """For each place, that of the report that broke its development, or -1."""
+    group, pairs, chances = groups(telling)
+    reporter = _best("reporter", reporter_signals(telling, group), group, telling.is_report)
+    # A story whose group has no report goes with the story most like it that has one.
     orphan, other = np.append(pairs.later, pairs.earlier), np.append(pairs.earlier, pairs.later)
-    usable = (reporter[orphan] < 0) & (reporter[other] >= 0)
-    best = best_in_group(np.tile(chances, 2), orphan, usable, len(reporter))
-    adopted = reporter.copy()
-    adopted[best >= 0] = reporter[other[best[best >= 0]]]
-    return adopted
+    best = best_in_group(np.tile(chances, 2), orphan, (reporter[orphan] < 0) & (reporter[other] >= 0), len(telling))
+    reporter[best >= 0] = reporter[other[best[best >= 0]]]
+    return reporter
 
 
-def _share_before(days: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """The share of its group that is strictly earlier than each story."""
-    order, place = np.lexsort((days, group)), np.arange(len(days))
-    new_group, new_time = np.diff(group[order], prepend=-1) != 0, np.diff(days[order], prepend=0) != 0
-    earlier = np.empty(len(order))
-    earlier[order] = np.maximum.accumulate(place * (new_group | new_time)) - np.maximum.accumulate(place * new_group)
-    return earlier / np.bincount(group)[group]
+def breakers(telling: Telling, reporter: np.ndarray) -> np.ndarray:
+    """For each place, that of the report that broke its event, or -1."""
+    return _best("broke", broke_signals(telling, reporter), telling.event, reporter == np.arange(len(telling)))
 
 
-def _typicality(telling: Telling, group: np.ndarray) -> np.ndarray:
-    """How much each story is like the others of its group, over the most that any of them is."""
-    vectors = telling.vectors
-    fit = np.bincount(entry_rows(vectors), vectors.data * sum_of_others(vectors, group), len(group))
-    return fit / (per_group(np.maximum, fit, group)[group] + 1e-6)
+def _best(model: str, signals: Signals, group: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    return best_in_group(log_odds(fitted_weights(__package__)[model], signals), group, allowed, len(group))[group]

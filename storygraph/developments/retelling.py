@@ -8,10 +8,9 @@ from storygraph.compiled import kernel
 from storygraph.developments.telling import Telling, sum_of_others
 from storygraph.model.arrays import offsets, spans
 from storygraph.model.fitted import Signals
-from storygraph.model.sparse import entry_rows, with_data
 
-LOOK_BACK_DAYS, LOOK_BACK_STORIES = 3, 60  # a story is compared with this much of its event
-LEAD_PLACES = 10
+LOOK_BACK_DAYS, LOOK_BACK_STORIES = 3.001, 60  # how much of its event a story is compared with, whole days included
+LEAD_DEPTH = 10
 JOINING = 0.35  # the mean chance at which a story joins a group
 
 
@@ -24,25 +23,19 @@ class Pairs(NamedTuple):
 
 
 def recent_pairs(telling: Telling) -> Pairs:
-    place = np.arange(len(telling.rows))
-    clock = telling.event * (np.ptp(telling.days) + 2 * LOOK_BACK_DAYS) + telling.days  # events far apart, end to end
-    oldest = np.maximum(np.searchsorted(clock, clock - LOOK_BACK_DAYS - 1e-4), place - LOOK_BACK_STORIES)
+    place = np.arange(len(telling))
+    oldest = np.maximum(telling.clock.searchsorted(telling.clock - LOOK_BACK_DAYS), place - LOOK_BACK_STORIES)
     return Pairs(np.repeat(place, place - oldest), spans(oldest, place - oldest), offsets(place - oldest))
 
 
 def retelling_signals(telling: Telling, pairs: Pairs) -> Signals:
-    openings, story = telling.openings, entry_rows(telling.openings)
-    presence = 1 / (1 + openings.data / 20)
+    presence, sizes = 1 / (1 + telling.depth / 20), np.bincount(telling.event)[telling.event[telling.story]]
     # Words that the whole event leads with say nothing of which development a story tells.
-    usual = (
-        sum_of_others(with_data(openings, presence), telling.event)
-        / (np.bincount(telling.event) + 2)[telling.event[story]]
-    )
-    lead = telling.rarity * (1 - usual) / (1 + openings.data / 3) * (openings.data < LEAD_PLACES)
-    lead /= np.bincount(story, lead)[story] + 1e-12
-    values = np.column_stack([lead, presence, telling.vectors.data])
+    usual = sum_of_others(presence, telling.event_cells) / (sizes + 2)
+    lead = telling.rarity * (1 - usual) / (1 + telling.depth / 3) * (telling.depth < LEAD_DEPTH)
+    values = np.column_stack([lead / (telling.by_story(lead) + 1e-12)[telling.story], presence, telling.weight])
     told, retold, cosine = _overlaps(
-        openings.indptr, openings.indices, values, openings.shape[1], pairs.earlier, pairs.ends
+        telling.starts, telling.terms, values, telling.vocabulary, pairs.earlier, pairs.ends
     )
     outlet = telling.outlet[pairs.later]
     return {

@@ -1,70 +1,96 @@
 """Whole events, laid out for comparing their stories."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from storygraph.model.analysis import PLACE, Analysis
+from storygraph.model.arrays import run_starts
 from storygraph.model.corpus import Corpus
 from storygraph.model.kind import Kind
-from storygraph.model.sparse import entry_rows, select, with_data
+from storygraph.model.sparse import entry_rows, select
 
-OPENING_PLACES = 40  # the title and about eighty telling words say what is new; the rest is background
+OPENING_DEPTH = 40  # the title and about eighty telling words say what is new; the rest is background
+UNTITLED_DEPTH = 4  # a story without a title is shown by its first words
+APART = 10  # days between one event and the next on the `clock`
 
 
-@dataclass(frozen=True)
 class Telling:
-    """The stories of each event in turn, in story order. A story's *place* is its position here."""
+    """The stories of each event in turn, in story order. A story's *place* is its position here.
 
-    rows: np.ndarray
-    event: np.ndarray  # from 0, ascending
-    days: np.ndarray  # an undated story takes the last date of its event
-    outlet: np.ndarray  # a number for each, or -1 where unknown
-    is_report: np.ndarray
-    is_copy: np.ndarray
-    straightness: np.ndarray
-    openings: csr_array  # how early each term of the opening comes, 0 being the title
-    rarity: np.ndarray  # of each entry of `openings`
-    vectors: csr_array  # the same entries as unit rows that favour rare and early terms
+    An *entry* is one term of one story's opening.
+    """
 
-    @classmethod
-    def of(
-        cls, corpus: Corpus, analysis: Analysis, kind: np.ndarray, straightness: np.ndarray, rows: np.ndarray
-    ) -> "Telling":
-        rows = rows[np.argsort(analysis.event[rows], kind="stable")]
-        event = np.unique(analysis.event[rows], return_inverse=True)[1]
+    def __init__(self, corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> None:
+        self.rows = rows = rows[np.argsort(analysis.event[rows], kind="stable")]
+        self.event = np.unique(analysis.event[rows], return_inverse=True)[1]  # from 0, ascending
         days = corpus.times[rows] / 86400
-        days = np.where(np.isnan(days), np.nan_to_num(per_group(np.fmax, days, event))[event], days)
+        last_days = np.nan_to_num(per_group(np.fmax, days, self.event))
+        self.days = np.where(np.isnan(days), last_days[self.event], days)
         outlets = {"": -1}
-        outlet = np.array([outlets.setdefault(corpus.outlets[row], len(outlets)) for row in rows.tolist()])
+        self.outlet = np.array([outlets.setdefault(corpus.outlets[row], len(outlets)) for row in rows.tolist()])
+        self.is_report, self.is_copy = analysis.kind[rows] == Kind.REPORT, corpus.copy_of[rows] >= 0
+        self.straightness = analysis.straightness[rows]
+
         emphasis = analysis.emphasis[rows]
-        openings = select(with_data(emphasis, emphasis.data & PLACE), emphasis.data & PLACE < OPENING_PLACES)
-        rarity = np.log((analysis.population + 1) / (analysis.df[openings.indices] + 0.5))
-        values, story = rarity / (1 + openings.data / 10), entry_rows(openings)
-        vectors = with_data(openings, values / np.sqrt(np.bincount(story, values**2) + 1e-12)[story])
-        is_report, is_copy = kind[rows] == Kind.REPORT, corpus.copy_of[rows] >= 0
-        return cls(rows, event, days, outlet, is_report, is_copy, straightness[rows], openings, rarity, vectors)
+        openings = select(emphasis, emphasis.data & PLACE < OPENING_DEPTH)
+        self.starts, self.terms, self.vocabulary = openings.indptr, openings.indices, openings.shape[1]
+        self.story, self.depth = entry_rows(openings), openings.data & PLACE  # of each entry; a title's depth is 0
+        self.rarity = np.log((analysis.population + 1) / (analysis.df + 0.5)).clip(min=0)[self.terms]
+        weight = self.rarity / (1 + self.depth / 10)
+        self.weight = weight / np.sqrt(self.by_story(weight**2) + 1e-12)[self.story]  # each story is a unit vector
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def clock(self) -> np.ndarray:
+        """Days, ascending through all the events, so that one search finds a span of time within any of them."""
+        began, ended = (per_group(extreme, self.days, self.event) for extreme in (np.minimum, np.maximum))
+        return self.days - began[self.event] + np.cumsum(np.append(0, np.ceil(ended - began) + APART))[self.event]
+
+    @cached_property
+    def in_title(self) -> np.ndarray:
+        has_title = self.by_story(self.depth == 0) > 0
+        return self.depth <= np.where(has_title, 0, UNTITLED_DEPTH)[self.story]
+
+    @cached_property
+    def event_cells(self) -> np.ndarray:
+        return self.cells(self.event)
+
+    def cells(self, group: np.ndarray) -> np.ndarray:
+        """For each entry, a number that it shares with the entries of the same term in its story's group."""
+        return np.unique(group[self.story].astype(np.int64) * self.vocabulary + self.terms, return_inverse=True)[1]
+
+    def by_story(self, values: np.ndarray) -> np.ndarray:
+        """The sum of each story's entries."""
+        return np.bincount(self.story, values, len(self))
 
 
 def per_group(reduce: np.ufunc, values: np.ndarray, group: np.ndarray) -> np.ndarray:
     """One value for each group. Groups are numbered from 0, and none is empty."""
     order = np.argsort(group, kind="stable")
-    return reduce.reduceat(values[order], np.flatnonzero(np.diff(group[order], prepend=-1)))
+    return reduce.reduceat(values[order], run_starts(group[order]))
 
 
-def sum_of_others(matrix: csr_array, group: np.ndarray) -> np.ndarray:
-    """For each entry, the sum of its column over the other rows of its row's group."""
-    cell = group[entry_rows(matrix)].astype(np.int64) * matrix.shape[1] + matrix.indices
-    cell = np.unique(cell, return_inverse=True)[1]
-    return np.bincount(cell, matrix.data)[cell] - matrix.data
+def sum_of_others(values: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """For each value, the sum of the rest of its group."""
+    return np.bincount(group, values)[group] - values
+
+
+def count_earlier(days: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """How many of its group are strictly earlier than each. Within a group, the days must ascend."""
+    order, place = np.argsort(group, kind="stable"), np.arange(len(days))
+    new_group, new_time = np.diff(group[order], prepend=-1) != 0, np.diff(days[order], prepend=0) != 0
+    earlier = np.empty(len(order), np.int64)
+    earlier[order] = np.maximum.accumulate(place * (new_group | new_time)) - np.maximum.accumulate(place * new_group)
+    return earlier
 
 
 def best_in_group(scores: np.ndarray, group: np.ndarray, allowed: np.ndarray, groups: int) -> np.ndarray:
     """For each group, the position of its best allowed member (the first, on a tie), or -1."""
     places = np.flatnonzero(allowed)
     places = places[np.lexsort((-scores[places].round(5), group[places]))]
-    found, firsts = np.unique(group[places], return_index=True)
-    best = np.full(groups, -1)
-    best[found] = places[firsts]
+    best, firsts = np.full(groups, -1), places[run_starts(group[places])]
+    best[group[firsts]] = firsts
     return best

@@ -1,0 +1,60 @@
+"""What marks the story that leads a development or an event. Each function gives signals for every place."""
+
+import numpy as np
+
+from storygraph.developments.telling import Telling, count_earlier, per_group, sum_of_others
+from storygraph.model.fitted import Signals
+
+SECOND = 1 / 86400
+SHORT_TITLE = 4  # terms added to each title's length, so that one that says more beats one that is only a name
+
+
+def reporter_signals(telling: Telling, group: np.ndarray) -> Signals:
+    """The report that broke a development, among its stories."""
+    return {
+        "straight": _straight(telling),
+        "typical": _typicality(telling, group, telling.cells(group)),
+        "delay": np.log1p(24 * (telling.days - per_group(np.minimum, telling.days, group)[group])),
+        "share before it": count_earlier(telling.days, group) / np.bincount(group)[group],
+        "copy": telling.is_copy,
+    }
+
+
+def broke_signals(telling: Telling, reporter: np.ndarray) -> Signals:
+    """The report that broke an event, among those that broke its developments."""
+    cells, title = telling.event_cells, telling.weight * telling.in_title
+    since = np.bincount(cells)[cells] - count_earlier(telling.days[telling.story], cells) - 1
+    repeats = telling.by_story(title * since) / (telling.by_story(title) + 1e-6)
+    reports = np.append(0, np.cumsum(telling.straightness, dtype=np.float64))
+    start, end = (telling.clock.searchsorted(telling.clock + days) for days in (-SECOND / 2, 1 + SECOND / 2))
+    return {
+        "straight": _straight(telling),
+        "typical": _typicality(telling, telling.event, cells),
+        "size": np.log(np.bincount(reporter[reporter >= 0], minlength=len(telling)).clip(min=1)),
+        "later stories repeat its title": np.log(0.3 + repeats),
+        "reports within a day": np.log(reports[end] - reports[start] + 0.01),
+    }
+
+
+def headline_signals(telling: Telling, breaker: np.ndarray) -> Signals:
+    """The title that says what happened. A side angle or a mistake shares little with the other titles."""
+    support = sum_of_others(telling.in_title, telling.event_cells) * telling.in_title * np.sqrt(telling.rarity)
+    agreed = telling.by_story(support) / (telling.by_story(telling.in_title) + SHORT_TITLE)
+    return {
+        "titles agree": _of_best(agreed, telling.event),
+        "straight": _straight(telling),
+        "broke it": breaker == np.arange(len(telling)),
+    }
+
+
+def _straight(telling: Telling) -> np.ndarray:
+    return np.log(telling.straightness + 0.01)
+
+
+def _typicality(telling: Telling, group: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """How much each story is like the others of its group."""
+    return _of_best(telling.by_story(telling.weight * sum_of_others(telling.weight, cells)), group)
+
+
+def _of_best(values: np.ndarray, group: np.ndarray) -> np.ndarray:
+    return values / (per_group(np.maximum, values, group)[group] + 1e-6)
