@@ -44,16 +44,17 @@ def _twins(keys: np.ndarray) -> np.ndarray:
 
     Keys claim slots in a table, and those that lose theirs to another key try again. This is faster than sorting.
     """
-    twins, waiting, hashes = np.empty(len(keys), np.int32), np.arange(len(keys), dtype=np.int32), keys * _SCATTER
+    twins, waiting, keys = np.empty(len(keys), np.int32), np.arange(len(keys), dtype=np.int32), keys * _SCATTER
     while len(waiting):
-        bits = max(len(waiting).bit_length() - 1, 8)
-        slots, table = (hashes >> np.uint64(64 - bits)).view(np.int64), np.empty(1 << bits, np.int32)
-        table[slots] = waiting
-        twins[waiting] = winners = table[slots]
-        lost = np.flatnonzero(keys[winners] != keys[waiting])
-        waiting, hashes = waiting[lost], _mixed(hashes[lost])
+        bits = max(len(waiting).bit_length() - 3, 8)  # most keys recur, and a small table stays in the cache
+        slots, table = (keys >> np.uint64(64 - bits)).view(np.int64), np.zeros(1 << bits, np.int32)
+        table[slots] = np.arange(len(keys), dtype=np.int32)
+        twins[waiting] = waiting[table][slots]
+        lost = np.flatnonzero(keys[table][slots] != keys)
+        waiting, keys = waiting[lost], _mixed(keys[lost])
     return twins
 
 
 def _mixed(keys: np.ndarray) -> np.ndarray:
+    """Other keys, which are equal only where these are."""
     return (keys ^ keys >> np.uint64(32)) * _SCATTER

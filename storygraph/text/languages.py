@@ -113,4 +113,6 @@ def language_name(label: str) -> str | None:
 
 def unaccented(words: list[str]) -> list[str]:
     """Outlets print both "Peña" and "Pena"."""
+    if "".join(words).isascii():
+        return words
     return [word if word.isascii() else unicodedata.normalize("NFD", word).translate(_ACCENTS) for word in words]
