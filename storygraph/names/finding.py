@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from storygraph.model.arrays import distinct, offsets, spans
 from storygraph.model.corpus import MARKS, Corpus
@@ -21,7 +22,6 @@ AGENCIES = ("Reuters", "Reuter", "AP", "Associated Press", "AFP", "dpa", "EFE", 
 LEAD = 50  # tokens
 OFTEN, LEADING = 3, 0.5  # a name in the lead is a subject if it comes so often, and half as often as any other does
 DECISIVE = 10**9  # votes
-_NO_VOTES = Votes(np.empty(0, np.uint64), np.empty(0, np.uint64), np.empty(0, np.int64))
 
 
 @dataclass
@@ -47,8 +47,11 @@ class Found:
         return closed_up("".join(pieces)).replace(" - ", "-").replace("\n ", "\n").strip().split("\n")[: len(entries)]
 
 
-def find_names(corpus: Corpus, rows: np.ndarray, language: str, recall: Recall = lambda _: _NO_VOTES) -> Found:
-    """The names in these rows, which ascend and are in one language. The other rows show how words are written."""
+def find_names(corpus: Corpus, counts: csr_array, rows: np.ndarray, language: str, recall: Recall) -> Found:
+    """The names in these rows, which ascend and are in one language. The other rows show how words are written.
+
+    A name whose last word is not among its story's `counts` stands only in boilerplate, and is left out.
+    """
     lengths, is_chosen = np.diff(corpus.starts), np.zeros(len(corpus), bool)
     is_chosen[rows] = True
     tokens = corpus.tokens[np.repeat(is_chosen, lengths)]
@@ -67,6 +70,9 @@ def find_names(corpus: Corpus, rows: np.ndarray, language: str, recall: Recall =
     worth = np.zeros(len(name), np.uint8)
     np.maximum.at(worth, entries[which], (words.is_telling[mentions.first] * (1 + resolved.is_full)).astype(np.uint8))
     entries = entries[~is_credit[entries]]
+    if len(entries):
+        terms = corpus.form_terms[words.form[mentions.last[entries]]]
+        entries = entries[(terms < 0) | (counts[rows[story[entries]], terms] > 0)]
     entries = entries[np.argsort(start[entries])]
     columns = (column[entries] for column in (rows[story], name, spelling, count, about, worth, sizes))
     return Found(*columns, tokens[spans(start[entries], sizes[entries])], resolved.votes)

@@ -21,9 +21,8 @@ def update(snapshot: Snapshot, batch: Batch) -> None:
     corpus = batch.corpus
     languages = np.array(corpus.languages, object)[batch.counted]
     for language in sorted(set(languages)):
-        found = find_names(
-            corpus, batch.counted[languages == language], language, lambda keys: _votes(snapshot, keys)[0]
-        )
+        rows = batch.counted[languages == language]
+        found = find_names(corpus, batch.analysis.counts, rows, language, lambda keys: _votes(snapshot, keys)[0])
         _remember(snapshot, found.votes)
         numbers, _ = numbered(snapshot, names.NAMES_BY_KEY, "name", found.name)
         snapshot[names.NAME_KEY][numbers] = found.name
