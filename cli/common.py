@@ -14,6 +14,8 @@ import typer
 from storygraph.model.printable import printable
 from storygraph.model.progress import Progress, silent
 
+from .bidi import Terminal
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
@@ -89,8 +91,9 @@ def console(stderr: bool = False) -> "Console":
     """Markup is off, so style with `rich.text.Text` or `style=`. Pass users' text through `printable` or `line`."""
     from rich.console import Console
 
-    piped = not (sys.stderr if stderr else sys.stdout).isatty()
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=140 if piped else None)
+    stream = sys.stderr if stderr else sys.stdout
+    place: dict[str, Any] = {"file": Terminal(stream)} if stream.isatty() else {"stderr": stderr, "width": 140}
+    return Console(markup=False, emoji=False, highlight=False, **place)
 
 
 def table(*columns: str, wide: Iterable[str] = (), right: Iterable[str] = ()) -> "Table":

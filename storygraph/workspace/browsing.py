@@ -12,7 +12,7 @@ from storygraph.store.neo4j import browser as neo4j_browser
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.names import known_name
 from storygraph.workspace.naming import locate
-from storygraph.workspace.searching import query_terms
+from storygraph.workspace.terms import query_terms
 
 IDS = {"storyline": r"S\d+", "event": r"E\d+", "chain": r"K[0-9a-f]{10}", "concept": r"C[0-9a-f]{14}", "topic": r"T\d+"}
 

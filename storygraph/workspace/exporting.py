@@ -11,7 +11,7 @@ from typing import BinaryIO, Literal
 import numpy as np
 
 from storygraph.errors import UsageError
-from storygraph.model.views import StoryView
+from storygraph.model.views import Event, StoryView
 from storygraph.store import described
 from storygraph.store.chains import saved_chain
 from storygraph.store.layout.events import EVENT
@@ -21,7 +21,7 @@ from storygraph.workspace.files import replacing
 from storygraph.workspace.graphing import view
 from storygraph.workspace.graphml import write_graphml
 from storygraph.workspace.looking import event_numbers, story_numbers
-from storygraph.workspace.searching import matches
+from storygraph.workspace.matching import matches
 from storygraph.workspace.views import views
 
 Contents = Literal["stories", "events", "graph"]
@@ -85,8 +85,7 @@ def _chosen(
             taken, snapshot.numbers_of(step["id"] for step in saved_chain(snapshot, chain)["stories"])
         )
     if words.strip():
-        found = matches(snapshot, words)
-        taken = np.intersect1d(taken, found.numbers[found.complete])
+        taken = np.intersect1d(taken, matches(snapshot, words, whole=True).numbers)
     return snapshot.in_order(taken)
 
 
@@ -111,8 +110,6 @@ def settled(what: Contents | None, format: Format | None, output: Output) -> tup
 
 
 def _event_table(records: Iterable[Record]) -> tuple[list[str], Iterable[Record]]:
-    from storygraph.model.describe import Event
-
     def readable(event: Record) -> Record:
         outlets = "; ".join(f"{outlet} ({count})" for outlet, count in event["outlets"].items())
         return {**event, "words": ", ".join(event["words"]), "outlets": outlets}

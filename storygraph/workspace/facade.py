@@ -19,6 +19,7 @@ from storygraph.workspace import (
     looking,
     names,
     searching,
+    showing,
     status,
     storylines,
     timelines,
@@ -83,7 +84,8 @@ class Workspace:
     status = question(status.status)
     stories = question(looking.stories)
     search = question(searching.search)
-    explain = question(looking.explain)
+    explain = question(showing.explain)
+    show = question(showing.show)
     events = question(looking.events)
     event = question(looking.event)
     topics = question(looking.topics)

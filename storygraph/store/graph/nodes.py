@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from storygraph.model.arrays import offsets
-from storygraph.model.describe import LABEL_WORDS, topic_id
 from storygraph.model.kind import Kind
 from storygraph.model.storyline import storyline_id
-from storygraph.model.views import event_id
+from storygraph.model.views import LABEL_WORDS, event_id, topic_id
 from storygraph.store import described
 from storygraph.store.layout import concepts, developments, events, names, stories, storylines, words
 from storygraph.store.names import name_texts
@@ -158,7 +157,7 @@ STORY = Label(
 WORD = Label(
     "Word", words.TERM_STORIES, described.shown_words, [Properties([words.TERM_FORM, events.DF], _word)], words.TERM_KEY
 )
-EVENT = Label("Event", events.SIZE, _numbered(event_id), [Properties([events.MEMBERS, developments.BROKE], _event)])
+EVENT = Label("Event", events.SIZE, _numbered(event_id), [Properties([events.MEMBERS, developments.HEADLINE], _event)])
 STORYLINE = Label(
     "Storyline",
     storylines.STORIES,
