@@ -17,10 +17,10 @@ from storygraph.model.fitted import fitted_weights, log_odds
 from storygraph.workspace.candidates import evidence, ranked
 
 WEIGHTS = fitted_weights(developments.__name__)  # the product's own, so that changing it takes effect
-REPORTED = ["words in its stories", "a name is missing", "action is done", "decisive act is buried", "matched that day"]
-NOT_MEANT = ["words in its stories", "decisive act is buried"]  # they add nothing to the ranking
+REPORTED = ["words in its stories", "a name is missing", "action is done", "decisive act is buried"]
+NOT_MEANT = ["action is done", "decisive act is buried"]  # they add nothing to the ranking
 COMMENT = 0.25  # what naming a comment on the moment is worth, beside naming a report
-ABSENT = 0.6  # how common words for unreported things are taken to be, beside the others
+ABSENT = 0.35  # how common words for unreported things are taken to be, beside the others
 
 
 class Questions:

@@ -25,46 +25,42 @@ class Pool(NamedTuple):
     rough: np.ndarray  # how well each matches by its postings
     in_event: np.ndarray  # senses x stories: how much the story's event uses each sense, from 0 to 1
     report: np.ndarray  # the row of the report that broke its development
+    is_report: np.ndarray
     straightness: np.ndarray
     times: np.ndarray
     lengths: np.ndarray
 
 
 def meaning_signals(asked: Asked, pool: Pool) -> tuple[np.ndarray, Signals]:
-    """The rows of the pool's reports, and the signals of each one's development."""
-    reports, development = np.unique(pool.report, return_inverse=True)
+    """The rows that the words may stand for, and their signals: each development's reports from its first day."""
+    is_fresh = pool.is_report & (np.abs(pool.times - pool.times[pool.report]) < 86400)
+    reports = np.flatnonzero(is_fresh | (pool.report == np.arange(len(pool.report))))
 
     def best(values: np.ndarray) -> np.ndarray:
-        """Its stories supply each other's words."""
-        return highest(values, development, len(reports))
+        """Over the report's development, whose stories supply each other's words."""
+        return highest(values, pool.report, len(pool.report))[pool.report[reports]]
 
     overall, in_event = asked.shares @ pool.match.strength, pool.in_event[:, reports]
     actions = asked.shares * np.array([sense.is_action for sense in asked.senses])
     actions = actions if actions.any() else asked.shares
     decisive = [best(done) for done, sense in zip(pool.match.done, asked.senses) if sense.is_decisive]
     # Many stories say a thing just after it happens, and few before.
-    saying, matching = _sharpened(pool.match.sentence), _sharpened(overall)
+    saying = (pool.match.sentence / (pool.match.sentence.max() + 1e-9)) ** 4  # near 0 for those half as good as the best
     days_later = np.nan_to_num((pool.times - pool.times[reports, None]) / 86400, nan=np.inf)
     return reports, {
         "report's match": overall[reports],
-        "best match": best(overall),
         "rough match": best(pool.rough),
         "words in its stories": asked.shares @ np.array([best(strength) for strength in pool.match.strength]),
         "words in its event": np.log(in_event + 0.05).sum(axis=0),
         "a name is missing": (in_event[asked.is_name] == 0).any(axis=0),
         "action is done": best(actions @ pool.match.done / actions.sum()),
-        "decisive act is buried": 1 - np.min([np.ones(len(reports)), *decisive], axis=0),
+        "report has the action": (actions @ pool.match.done / actions.sum())[reports],
+        "decisive act is buried": (1 - np.min([np.ones(len(reports)), *decisive], axis=0)) ** 2,
         "straight": np.log(pool.straightness[reports] + 0.02),
         "bare headline": pool.lengths[reports] <= HEADLINE_TOKENS,
-        "matched that day": _log_count((np.abs(days_later) < 0.5) @ matching),
         "said just after": _log_count(((days_later >= 0) * np.exp(-np.abs(days_later) / BURST_DAYS)) @ saying),
         "said before": _log_count((days_later < 0) @ saying),
     }
-
-
-def _sharpened(values: np.ndarray) -> np.ndarray:
-    """Near 1 for the best, and near 0 for those half as good."""
-    return (values / (values.max() + 1e-9)) ** 4
 
 
 def _log_count(counts: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from storygraph.developments.kinds import HEDGES, form_cues
 from storygraph.model.arrays import hashes
 from storygraph.model.corpus import Spellings
 from storygraph.model.fitted import cues
+from storygraph.text.dates import is_calendar_word
 from storygraph.text.languages import Language
 from storygraph.text.tokens import NO_TERM, Tokeniser, term_keys
 
@@ -22,6 +23,7 @@ class Sense(NamedTuple):
     terms: list[int]  # the term keys of what was typed
     is_action: bool  # it says what happened, and not to whom
     is_decisive: bool  # an action that makes the headline whenever it happens
+    may_be_name: bool
     is_capitalised: bool  # as typed, where that tells a name from another word
 
 
@@ -48,6 +50,7 @@ def senses(words: str, language: Language) -> list[Sense]:
                 terms=[key for key in terms[at : at + len(phrase)].tolist() if key != NO_TERM],
                 is_action=phrase in known.actions and not is_hedged[at],
                 is_decisive=phrase in known.decisive and not is_hedged[at],
+                may_be_name=phrase not in known.actions and not is_calendar_word(forms[at].title(), language.name),
                 is_capitalised=at > 0 and has_lower_case and forms[at][0].isupper(),
             )
         at += len(phrase)

@@ -14,6 +14,7 @@ from storygraph.developments.periods import Period, split_period
 from storygraph.developments.wording import Phrase, Sense, senses
 from storygraph.model.corpus import Shape
 from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
+from storygraph.model.kind import Kind
 from storygraph.store.layout import developments, events, stories, words
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.tokens import NO_TERM
@@ -22,11 +23,12 @@ from storygraph.workspace.terms import store_languages
 POOL = 250  # stories that are read
 MOST_SENSES = 30
 RARITY_POWER = 0.4  # a rare word is often the asker's own, so it counts for less than in a search
+PRECEDENCE = 1.5  # log-odds by which another report of its day must match better than the one that broke the news
 SURE = 0.5
 
 
 class Candidates(NamedTuple):
-    numbers: np.ndarray  # of the report that broke each development, or of a story that is in none
+    numbers: np.ndarray  # a report of each development, as a rule the one that broke it; or a story in none
     chances: np.ndarray  # that each is the one meant, if any is. They sum to 1
     reported: float  # the chance that the archive reports what the words say
 
@@ -64,10 +66,14 @@ def ranked(snapshot: Snapshot, found: Evidence | None) -> Candidates:
         return Candidates(np.empty(0, np.int64), np.empty(0), 0.0)
     weights = fitted_weights("storygraph.developments")
     odds = log_odds(weights["meant"], found.signals).round(6)
-    order = np.argsort(-odds, kind="stable")
-    numbers, chances = found.numbers[order], np.exp(odds[order] - odds.max())
+    broken_by = _reports(snapshot, found.numbers)
+    development = np.unique(broken_by, return_inverse=True)[1]
+    chances = np.bincount(development, np.exp(odds - odds.max()))[development].round(9)
+    order = np.lexsort((-(odds + PRECEDENCE * (found.numbers == broken_by)), -chances))
+    order = order[np.sort(np.unique(development[order], return_index=True)[1])]  # one report of each
+    numbers, chances = found.numbers[order], chances[order]
     if len(titled := found.titled[:1]):  # a headline means its own story, whatever its kind
-        rivals = numbers[numbers != _reports(snapshot, titled)]
+        rivals = numbers[broken_by[order] != _reports(snapshot, titled)]
         return Candidates(np.append(titled, rivals), np.append(1.0, np.zeros(len(rivals))), 1.0)
     reported = chance(log_odds(weights["reported"], found.signals))[order[0]]
     return Candidates(numbers, chances / chances.sum(), float(reported))
@@ -91,12 +97,13 @@ def evidence(snapshot: Snapshot, wording: str, period: Period | None = None) -> 
         rough=rough[numbers],
         in_event=_in_events(snapshot, held, numbers),
         report=np.where(report >= 0, report, np.arange(len(corpus))),
+        is_report=snapshot[developments.KIND][numbers] == Kind.REPORT,
         straightness=np.where(is_analysed, snapshot[developments.STRAIGHTNESS][numbers], 1),
         times=corpus.times,
         lengths=np.diff(corpus.starts),
     )
     reports, signals = meaning_signals(Asked(typed, shares, _are_names(snapshot, typed)), pool)
-    wanted = np.isin(numbers[reports], _reports(snapshot, best))  # the window also holds the originals of copies
+    wanted = np.isin(_reports(snapshot, numbers[reports]), _reports(snapshot, best))  # the window also holds the originals of copies
     titled = numbers[pool.match.is_title & (pool.rough > 0)]
     return Evidence(numbers[reports[wanted]], {name: values[wanted] for name, values in signals.items()}, titled)
 
@@ -106,7 +113,7 @@ def _are_names(snapshot: Snapshot, typed: list[Sense]) -> np.ndarray:
     terms = snapshot[words.TERMS_BY_KEY].lookup(np.array([(s.terms or [NO_TERM])[0] for s in typed], np.uint64))
     shapes = snapshot[words.FORM_SHAPE][snapshot[words.TERM_FORM][terms]]
     is_usually = np.isin(shapes, [Shape.CAPITALISED, Shape.ALL_CAPITALS]).tolist()
-    return np.array([s.is_capitalised or (usually and not s.is_action) for s, usually in zip(typed, is_usually)])
+    return np.array([s.may_be_name and (s.is_capitalised or usually) for s, usually in zip(typed, is_usually)])
 
 
 def _in_events(snapshot: Snapshot, held: np.ndarray, numbers: np.ndarray) -> np.ndarray:
