@@ -5,17 +5,21 @@ import numpy as np
 from storygraph.developments.telling import Telling, count_earlier, per_group, sum_of_others
 from storygraph.model.fitted import Signals
 
+STRAYS = 0.05
 SECOND = 1 / 86400
 SHORT_TITLE = 4  # terms added to each title's length, so that one that says more beats one that is only a name
 
 
 def reporter_signals(telling: Telling, group: np.ndarray) -> Signals:
     """The report that broke a development, among its stories."""
+    share_before = count_earlier(telling.days, group) / np.bincount(group)[group]
+    # Among hundreds of stories the very first is often a stray, so the clock starts once a few have come.
+    began = per_group(np.maximum, np.where(share_before <= STRAYS, telling.days, -np.inf), group)
     return {
         "straight": _straight(telling),
         "typical": _typicality(telling, group, telling.cells(group)),
-        "delay": np.log1p(24 * (telling.days - per_group(np.minimum, telling.days, group)[group])),
-        "share before it": count_earlier(telling.days, group) / np.bincount(group)[group],
+        "delay": np.log1p(24 * (telling.days - began[group]).clip(min=0)),
+        "share before it": share_before,
         "copy": telling.is_copy,
     }
 
@@ -57,4 +61,5 @@ def _typicality(telling: Telling, group: np.ndarray, cells: np.ndarray) -> np.nd
 
 
 def _of_best(values: np.ndarray, group: np.ndarray) -> np.ndarray:
-    return values / (per_group(np.maximum, values, group)[group] + 1e-6)
+    """The log of each value's share of its group's best, which tells hardest against one far below the rest."""
+    return np.log(0.1 + values / (per_group(np.maximum, values, group)[group] + 1e-6))

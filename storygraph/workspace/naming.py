@@ -41,11 +41,15 @@ def resolve(snapshot: Snapshot, name: str) -> Named:
     """An event or some words stand for the report that broke the news. What words were taken for is logged."""
     if (number := named_exactly(snapshot, name)) is not None:
         return Named(number, [], False)
-    found = worded(snapshot, name)
+    return taken(snapshot, name, worded(snapshot, name))
+
+
+def taken(snapshot: Snapshot, name: str, found: Candidates) -> Named:
+    """The best of the candidates for some words, unless the store does not report such a thing."""
     if not found.is_reported:
         raise no_match(snapshot, name, found)
-    taken, *others = cited(snapshot, found.numbers[: 1 + OTHERS])
-    lines = [f"Took {taken} for {name!r}."]
+    best, *others = cited(snapshot, found.numbers[: 1 + OTHERS])
+    lines = [f"Took {best} for {name!r}."]
     if found.is_doubtful:
         lines += ["That match is doubtful. Add a date or other words, or give an id."]
     log.log(WARNING if found.is_doubtful else INFO, "\n".join([*lines, *(f"  also matching: {o}" for o in others)]))
