@@ -131,6 +131,17 @@ def _is_table(file: File) -> bool:
     return has_header(file.opening, file.options)
 
 
+def _opens_with_header(file: File) -> bool:
+    from storygraph.reading.formats.tables import header_score
+
+    return header_score(re.split("[,;|\t]", file.opening.partition("\n")[0].replace('"', "")), file.options) > 1
+
+
+def _is_xml(file: File) -> bool:
+    is_declared = file.opening.startswith("<?xml") or file.ending in (".xml", ".rss", ".atom")
+    return file.opening.startswith("<") and (is_declared or f"</{file.root}>" in file.text.lower())
+
+
 def _is_nameless_file(file: File) -> bool:
     return not file.ending[1:].isalpha() and not file.name.startswith(("http://", "https://", STANDARD_INPUT))
 
@@ -140,6 +151,7 @@ def _is_unknown_table(file: File) -> bool:
     return not file.ending and len(first.split()) <= 2 * len(re.findall("[,;|]", first))
 
 
+_PAGE_ROOTS = "html head body meta title link script style div main header section article h1 h2 p table a span"
 _OFFICE = _starts(b"\xd0\xcf\x11\xe0")
 _AS_TEXT = "Export it as Word (.docx), HTML or text."
 _UNPACK = "Unpack it first."
@@ -181,12 +193,12 @@ TEXT_FORMATS = (
     Format("ProQuest HTML", _markup(r">(ProQuest document ID|Publication info):"), "proquest.html_rows", "html"),
     Format("LexisNexis HTML", _markup(rf"<DOCFULL>|>\s*{LEXISNEXIS_COUNTER}\s*<"), "lexisnexis.html_rows", "html"),
     Format("Telegram HTML", _markup(r'class="message (default|service)[^"]*" id="message'), "telegram.rows", "html"),
-    Format("a page", _opens(r"(?is)(?=<).*?<(html|!doctype html|head|body|div|p|table)\b"), "pages.rows", "html"),
+    Format("a page", _root(*_PAGE_ROOTS.split()), "pages.rows", "html"),
     Format("CSV", _ends(".csv", ".tsv", ".tab"), "delimited.rows", "csv"),
     Format("a page", _ends(".html", ".htm"), "pages.rows", "html"),
-    Format("XML, but not an RSS or Atom feed", _opens(r"<\?xml")),
-    Format("a page", _root("article"), "pages.rows", "html"),
-    Format("XML, but not an RSS or Atom feed", _all(_opens("<"), _ends(".xml", ".rss", ".atom"))),
+    Format("XML or SGML, but not an RSS or Atom feed", _is_xml),
+    Format("CSV", _opens_with_header, "delimited.rows", "csv"),  # before its cells can be taken for the marks below
+    Format("an EndNote export", _opens(r"%0 \w"), advice="Export it as RIS."),
     Format("RIS", _all(_line(r"TY  - \w+"), _line("ER  -")), "ris.rows", "text"),
     Format("BibTeX", _line(r"@(?i:article|misc|online|book)\{.*,"), advice="Export it as RIS or CSV."),
     Format("e-mail or a page saved as MHTML", _line(r"(?i:MIME-Version): 1\.0.*"), advice=_AS_TEXT),

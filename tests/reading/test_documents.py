@@ -103,6 +103,7 @@ def test_a_text_without_a_headline_stays_whole(text):
     ("content", "cause"),
     [
         ("%PDF-1.7", "PDF"),
+        ("<docs><doc><body><p>One</p></body></doc><doc><body><p>Two</p></body></doc></docs>", "XML or SGML"),
         ("<?xml version='1.0'?><sales><sale/></sales>", "not an RSS or Atom"),
         ("<opml><head><title>Mine</title></head><body><outline xmlUrl='x'/></body></opml>", "OPML.*watch"),
         ("<?xml version='1.0'?><urlset><url/></urlset>", "sitemap"),
@@ -132,6 +133,9 @@ def test_dated_documents_in_one_text_file_are_each_a_story(text):
     ("content", "kind"),
     [
         ("Gale\n4 March 2024\nBoats stayed in.\nStrike\n5 March 2024\nWaiters left.", "text"),
+        ("Gale\n\nBoats stayed in.\n==========\nStrike\n\nWaiters left.", "text"),
+        ("Gale shuts port\nStrike ends\nTram opens\nMayor quits\nOtters return", "text"),
+        ("<html><body>" + "".join(f"<div><h1>A</h1><p>{text}</p></div>" for text in PARAGRAPHS), "html"),
         ("<html><body>" + "".join(f"<article><h2>A</h2><p>{text}</p></article>" for text in PARAGRAPHS), "html"),
         ("<html><body>" + "".join(f"<h2>A</h2><p>4 May 2024</p><p>{text}</p>" for text in PARAGRAPHS), "html"),
     ],
@@ -145,6 +149,11 @@ def test_documents_in_an_unknown_layout_are_never_one_story_unasked(content, kin
 def test_a_rule_within_one_article_does_not_split_it():
     (story,) = stories_in("Gale\n4 March 2024\n\nBoats stayed in.\n\n* * *\n\nLater\n\nThey sailed.", "a.txt")
     assert story.text.endswith("They sailed.")
+
+
+def test_a_second_date_does_not_make_two_documents():
+    (story,) = stories_in("Gale\n4 March 2024\n\nBoats stayed in.\n\n5 March 2024", "a.txt")
+    assert story.published.day == 4
 
 
 def test_a_pages_declared_charset_prevails_over_a_guess():
@@ -168,7 +177,7 @@ def test_a_pictures_description_is_not_a_feed_items_text():
 def test_a_web_archive():
     def record(status, kind, body):
         reply = f"HTTP/1.1 {status}\r\nContent-Type: {kind}\r\n\r\n".encode() + body
-        head = f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: https://lake.example/a\r\n"
+        head = "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: https://lake.example/a\r\n"
         head += f"Content-Length: {len(reply)}"
         return head.encode() + b"\r\n\r\n" + reply + b"\r\n\r\n"
 

@@ -49,6 +49,7 @@ def test_a_storys_own_lists_are_not_stories():
 def test_a_lone_story_in_a_reply_is_the_story_and_its_tags_and_blocks_are_not():
     tags = [{"title": "Weather", "url": "https://lake.example/weather"}]
     assert gist(stories_in(json.dumps({"reply": {"one": {**ROWS[0], "tags": tags}, "took": 3}}))) == EXPECTED[:1]
+    assert gist(stories_in(json.dumps({"article": {**ROWS[0], "tags": tags}}))) == EXPECTED[:1]
     blocks = {"date": "2024-03-04", "content": [{"text": "One"}, {"text": "Two"}]}
     assert [story.text for story in stories_in(json.dumps(blocks))] == ["One\n\nTwo"]
 
@@ -62,6 +63,7 @@ def test_a_lone_story_in_a_reply_is_the_story_and_its_tags_and_blocks_are_not():
         {"ok": False, "description": "Slow down"},
         {"response": {"status": "error", "message": "Slow down"}},
         {"message": "Slow down"},
+        {"code": "busy", "message": "Slow down", "data": {"status": 429}},
     ],
 )
 def test_an_error_reply_is_reported_as_one(reply):

@@ -51,6 +51,11 @@ def test_a_headline_that_begins_like_a_footer_is_a_story(title):
         assert stories_in(text, "a.csv")[0].title == title
 
 
+def test_a_cell_that_quotes_a_database_export_is_only_a_cell():
+    text = "One\n1 of 2 DOCUMENTS\nLoad-Date: today\nTwo"
+    assert [story.text for story in stories_in(as_csv([{"title": "A", "text": text}]))] == [text]
+
+
 def test_a_field_of_140000_characters():
     text = "word, " * 23_333 + "ok"
     assert stories_in(as_csv([{"title": "Long", "text": text}]))[0].text == text

@@ -57,7 +57,7 @@ def _story(blocks: list[str]) -> Row | ValueError:
     while rest and _is_copyright(rest[-1]):
         del rest[-1]
 
-    labelled = next((at for at, block in enumerate(rest[:4]) if _label(block, _ABOVE)), min(1, len(rest) - 1))
+    labelled = next((at for at, block in enumerate(rest[:4]) if _label(block, _ABOVE)), int(len(rest) > 1))
     start = next((at for at in range(labelled, len(rest)) if not _label(rest[at], _ABOVE)), len(rest))
     ends = [
         at for labels in (_LOADED, _BELOW) for at in range(len(rest) - 1, start - 1, -1) if _label(rest[at], labels)

@@ -44,10 +44,11 @@ def article_in(page: Element, html: str, name: str, options: ReadOptions) -> Row
         articles = page.xpath("//article[.//p][not(ancestor::article or ancestor::aside)]")
         headlined = [article for article in articles if article.xpath(".//h1")]
         sizes = [len(line_of(article)) for article in articles]
-        if len(articles) > 1 and len(headlined) != 1 and max(sizes) < _MOST_OF_A_PAGE * sum(sizes):
+        has_peers = len(articles) > 1 and len(headlined) != 1 and max(sizes) < _MOST_OF_A_PAGE * sum(sizes)
+        if has_peers or len(page.xpath("//h1[following-sibling::p[string-length() > 80]]")) > 1:
             raise _no_article(page, name, "a page with several articles, which would be read as one")
         if not headlined:
-            require_one_document(paragraphs_of(page), name)
+            require_one_document(paragraphs_of(page), name, is_page=True)
     row = _article(page, html, declared[0] if declared else {})
     if not row["text"]:
         raise _no_article(page, name)

@@ -9,7 +9,7 @@ from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import GUID_SCOPE, Row, flatten
 
 _USUAL = ("articles", "items", "results", "docs", "stories", "news", "posts", "entries", "hits", "records", "data")
-_ERROR_KEYS = frozenset(("status", "error", "errors", "fault", "ok", "success", "message", "response"))
+_ERROR_KEYS = frozenset(("status", "error", "errors", "fault", "ok", "success", "message", "detail", "response"))
 _SAMPLE = 20  # items that decide what a list holds
 
 
@@ -104,7 +104,9 @@ def _from_pandas(value: Row, options: ReadOptions) -> list[Any] | None:
     labels = {tuple(cells) for cells in columns.values()}
     if len(labels) != 1 or ("rendered",) in labels or not layout_of(tuple(columns), options).holds_stories:
         return None
-    return [{name: cells[label] for name, cells in columns.items()} for label in labels.pop()]
+    if layout_of(tuple(map(str, index := labels.pop())), options).holds_stories:
+        return None  # {"article": {"title": ...}} is one story
+    return [{name: cells[label] for name, cells in columns.items()} for label in index]
 
 
 def _keyed_by_id(value: Row, options: ReadOptions) -> list[Row]:

@@ -7,7 +7,9 @@ from storygraph.reading.values import GUID_SCOPE, Row, flatten
 
 _TOTAL = re.compile(r"(?i)(.*\.)?(total(_?(results|articles|hits|count|items)|\.value)?|hits|found|num_?found)")
 _NEXT = re.compile(r"(?i)(.*\.)?(next(_?(page|url|cursor|link))?(_?(token|url))?|continuation|has_?more)")
-_FAILED = re.compile(r"(?i)(response\.)?(status=(error|fail\w*|[45]\d\d)|(ok|success)=false|(errors?|fault)\b.*)")
+_FAILED = re.compile(
+    r"(?i)(response\.|data\.)?(status(_?code)?=(error|fail\w*|[45]\d\d)|(ok|success)=false|(errors?|fault)\b.*)"
+)
 _EXPLANATION = re.compile(r"(?i)(message|msg|detail|faultstring|description|reason|errors?|title)$")
 
 
@@ -57,9 +59,9 @@ def error_in(reply: Row) -> str | None:
     """What a service says went wrong, if the reply has the marks of an error."""
     fields = {key: value for key, value in flatten(reply).items() if value or value is False}
     failed = any(_FAILED.fullmatch(f"{key}={value}"[:100].replace("\n", " ")) for key, value in fields.items())
-    if not failed and list(fields) != ["message"]:
+    if not failed and not (fields and fields.keys() <= {"message", "detail", "code"}):
         return None
-    said = [str(value) for key, value in fields.items() if _EXPLANATION.search(key)]
+    said = [str(value) for key, value in fields.items() if _EXPLANATION.search(key) and isinstance(value, str)]
     return " ".join("; ".join(said or map(str, fields.values())).split())[:300].rstrip(".")
 
 

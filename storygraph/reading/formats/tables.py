@@ -76,7 +76,8 @@ def _without_footer(lines: Iterable[Line], width: int) -> Iterator[Line]:
             if _NO_HEADLINE.fullmatch(first) and all(re.fullmatch(_SUM, str(cell or "")) for cell in cells[1:]):
                 yield place, Nothing("footer")
                 continue
-            if width > 1 and (_LAST_WORDS.fullmatch(first) or (doubtful and not first)) and not any(cells[1:]):
+            is_note = _LAST_WORDS.fullmatch(first) and (len(cells) == 1 or re.search(r"^#|\d", first))
+            if width > 1 and (is_note or (doubtful and not first)) and not any(cells[1:]):
                 doubtful.append((place, cells))
                 continue
         yield from doubtful

@@ -14,7 +14,9 @@ from storygraph.reading.values import Row, Rows
 
 _LABEL = re.compile(r"(?i)(title|headline|date|published|source|publication|url|link|id|author|byline|tags):\s*(.*)")
 _ONCE = r"(?i)(title|headline|date|published|byline|length|document(?= \d+ \w+ \d+$))(?::| \d+ \w+ \d+$)"
+_LIST = 5  # where fewer than one line in so many ends a sentence or carries one on, the lines are headlines
 _DIVIDER = r"(?mi)^[ \t]*(?:([-=_*#~])(?: ?\1){2,}|(?:document|article|story|item) #?\d+(?: of \d+)?[:.]?)[ \t]*$|\f"
+_HEAVY_DIVIDER = _DIVIDER.replace("{2,}", "{7,}")  # a short rule may part the sections of one article
 
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
@@ -29,17 +31,27 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
     return iter([("", _story(text, PurePath(name)))])
 
 
-def require_one_document(text: str, name: str) -> None:
+def require_one_document(text: str, name: str, is_page: bool = False) -> None:
     """What an article has once, such as a labelled headline or a date on a line of its own, must not recur."""
-    lines = [line.strip() for line in text.split("\n") if len(line) < 300]
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
     labels = Counter(found[1].lower() for line in lines if (found := re.match(_ONCE, line)))
-    # An article may say under its headline when it was published and when it was updated.
-    dated = [at for at, line in enumerate(filter(None, lines)) if is_date(line)]
-    if max(labels.values(), default=0) > 1 or any(below - above > 1 for above, below in pairwise(dated)):
+    # An article may have a second date beside its first, or at its end, but then no sentence follows one of them.
+    dated = [at for at, line in enumerate(lines) if is_date(line)]
+    with_text = sum(any(map(_ends_a_sentence, lines[at:end])) for at, end in pairwise([*dated, len(lines)]))
+    parts = [_story(part.strip(), PurePath()) for part in re.split(_HEAVY_DIVIDER, text)[::2] if part.strip()]
+    is_divided = len(parts) > 1 and all(part.get("title") and part["text"] for part in parts)
+    is_list = not is_page and len(lines) >= _LIST * (
+        1 + sum(_ends_a_sentence(line) or line[0].islower() for line in lines)
+    )
+    if max(labels.values(), default=0) > 1 or with_text > 1 or is_divided or (is_list and not dated):
         raise InputError(
             f"{name} seems to hold several documents, in a layout that storygraph does not know. Convert it to CSV, "
             "or split it into one file for each. If it is one story, pass --format text or --format html."
         )
+
+
+def _ends_a_sentence(line: str) -> bool:
+    return line.rstrip("\"'”’»)").endswith((".", "。", "।")) or len(line) > 200
 
 
 def _story(text: str, path: PurePath) -> Row:

@@ -19,7 +19,7 @@ def html_of(stream: IO[bytes], options: ReadOptions) -> str:
     head = stream.read(4096)
     stream.seek(0)
     return re.sub(
-        r"\A\s*<\?xml.*?>", "", decoded(stream, options, read_bom(head)[0] or html_body_declared_encoding(head))
+        r"\A\s*<\?xml[^<>]*>?", "", decoded(stream, options, read_bom(head)[0] or html_body_declared_encoding(head))
     )
 
 

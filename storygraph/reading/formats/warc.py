@@ -17,13 +17,15 @@ from storygraph.reading.values import Nothing, Row, Rows, as_row
 
 
 def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
-    number = 0
+    number, records = 0, ArchiveIterator(stream)
     try:
-        for number, record in enumerate(ArchiveIterator(stream), 1):
+        for number, record in enumerate(records, 1):
             if record.rec_type in ("response", "resource", "conversion"):
                 yield f"record {number}", _story(record, options)
     except (ArchiveLoadFailed, EOFError, AttributeError):  # the last where a header is cut off
         yield f"record {number + 1}", ValueError("the archive is damaged from here on")
+    if records.err_count:
+        yield "", ValueError(f"records whose stated length is wrong: {records.err_count}")
 
 
 def _story(record: Any, options: ReadOptions) -> Row | ValueError:
