@@ -21,7 +21,8 @@ HELD_BACK = 10_000
 _turns = count(1)
 _SAMPLE = 20  # rows that decide what a column of unknown name holds
 _PLACEHOLDERS = {"[Removed]", "[removed]", "[deleted]", "ONLY AVAILABLE IN PAID PLANS"}
-_ANALYSIS = ("precision", "copy_of", "event", "first", "novelty", "ingest", "storyline", "kind", "language")
+_ANALYSIS = ("precision", "copy_of", "event", "first", "novelty", "ingest")
+_LATER_ANALYSIS = ("kind", "broke", "development", "storyline", "language")  # in an older export, the user's own
 
 
 def stories_from(rows: Rows, name: str, options: ReadOptions) -> Iterator[Story | Skipped]:
@@ -93,7 +94,7 @@ class _File:
         if row:
             story.meta = {column: value for column, value in row.items() if value is not None and value != ""}
         if layout.own:
-            _restore(story)
+            _restore(story, _ANALYSIS + _LATER_ANALYSIS * set(_LATER_ANALYSIS).issubset(columns))
         return story
 
     def require_columns(self) -> None:
@@ -140,10 +141,10 @@ def _tidy(story: Story) -> None:
     story.id, story.title, story.text = story.id.strip(), " ".join(plain_text(title).split()), plain_text(text)
 
 
-def _restore(story: Story) -> None:
+def _restore(story: Story, analysis: tuple[str, ...]) -> None:
     """Finish a story that storygraph exported. Its analysis belongs to the store that it came from."""
     story.day_only = story.published is not None and (story.meta.get("precision") == "day" or story.day_only)
-    others = {key: value for key, value in story.meta.items() if key not in _ANALYSIS}
+    others = {key: value for key, value in story.meta.items() if key not in analysis}
     if isinstance(others.get("meta"), dict):
         meta = others.pop("meta")
         story.meta = others | meta

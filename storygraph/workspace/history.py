@@ -30,7 +30,7 @@ class Wording:
     updated: datetime | None  # when the export says that it was last changed
     url: str | None
     ingest: int
-    overruled: bool = False  # the user preferred another after this one came
+    overruled: bool = False  # the user preferred another after this one came, or format 1 had replaced it
 
     @classmethod
     def of(cls, row: Story) -> "Wording":
@@ -63,7 +63,9 @@ class History:
         for w in self.wordings:
             yield replace(self.story, title=w.title, text=w.text, published=w.published, day_only=w.day_only)
 
-    def has_superseded(self, row: Story) -> bool:
+    def _has_superseded(self, row: Story) -> bool:
+        if is_barrier(self.story.title, self.story.text):  # format 1 let those replace articles
+            return False
         checksums = self.story.meta.get(SUPERSEDED)
         checksum = f"{crc32((row.text or row.title).encode(), crc32(row.title.encode())):08x}"
         return isinstance(checksums, list) and checksum in checksums
@@ -71,7 +73,7 @@ class History:
     def take_in(self, row: Story) -> None:
         """Add a row that has not been seen before."""
         self.rows.append(digest(row))
-        new = replace(Wording.of(row), overruled=self.has_superseded(row))
+        new = replace(Wording.of(row), overruled=self._has_superseded(row))
         wording = next((old for old in self.wordings if (old.title, old.text) == (new.title, new.text)), new)
         is_stale = _later(wording.updated, new.updated)
         if wording is new:

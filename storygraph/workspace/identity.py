@@ -21,7 +21,7 @@ from storygraph.workspace.history import History, digest, plain_id, updated_at
 class Tally:
     """What became of the rows that joined a story."""
 
-    kept: int = 0  # brought a wording that did not prevail
+    kept: int = 0  # brought another wording, without revising a stored story
     disputed: int = 0  # have a date that contradicts the one that their story keeps
 
 
@@ -76,7 +76,8 @@ class Settlement:
         wordings = len(history.wordings)
         history.take_in(row)
         self._grown.add(history.story.id)
-        self._tally.kept += len(history.wordings) > wordings and history.prevailing() is not history.wordings[-1]
+        is_revision = history.story.id in self._stored and history.prevailing() is history.wordings[-1]
+        self._tally.kept += len(history.wordings) > wordings and not is_revision
         self._tally.disputed += history.story.id in self._stored and not dates_agree(history.story, row)
         return history
 
@@ -112,8 +113,6 @@ def stories_named(names: Sequence[str], snapshot: Snapshot) -> dict[str, Story]:
 
 def _is_version(row: Story, history: History, shares_id: bool, shares_address: bool) -> bool:
     story = history.story
-    if history.has_superseded(row):
-        return True
     if row.meta.get(GUID_SCOPE) and row.meta[GUID_SCOPE] == story.meta.get(GUID_SCOPE):
         if not shares_id:  # the feed says that they are two, unless it has merely renumbered its items
             return any(same_under_one_id(version, row) for version in history.as_stories())

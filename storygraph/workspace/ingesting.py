@@ -36,7 +36,7 @@ class Ingested:
     added: int = 0
     revised: int = 0
     known: int = 0  # already there
-    versions: int = 0  # rows whose wording is kept as a version that does not prevail
+    versions: int = 0  # of those, the rows that brought another version of their story
     copies: int = 0  # of those added
     skipped: list[Skipped] = field(default_factory=list)
 

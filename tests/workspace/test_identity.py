@@ -7,7 +7,6 @@ from reading_helpers import as_lines
 import storygraph
 from storygraph.errors import NotFound, UsageError
 from storygraph.workspace import arrivals, claims
-from storygraph.workspace.versions import prefer, versions
 
 URL = "https://lake.example/2024/gale-shuts-port"
 TEXT = "The harbour master closed the port on Monday after gusts tore two ferries from their moorings."
@@ -22,11 +21,6 @@ OTHERS = [
 
 PAYWALL = {"title": "Members only", "text": "Subscribe to keep reading. Have an account? Log in."}
 RETRACTION = {"title": "Retracted: Gale shuts port", "text": "The port stayed open."}
-
-
-def versions_in(graph, name):
-    with graph.reading() as snapshot:
-        return versions(snapshot, name)
 
 
 def counts(result):
@@ -61,7 +55,7 @@ def test_an_excerpt_is_no_correction(graph, excerpt):
     graph.ingest(GALE)
     result = graph.ingest({**GALE, "text": excerpt})
     assert counts(result) == (0, 0, 1) and result.versions == 1
-    assert [(version.text, version.prevails) for version in versions_in(graph, URL)] == [(TEXT, True), (excerpt, False)]
+    assert [(version.text, version.prevails) for version in graph.versions(URL)] == [(TEXT, True), (excerpt, False)]
 
 
 @pytest.mark.parametrize("flip", [1, -1])
@@ -87,7 +81,7 @@ def test_which_version_prevails_in_either_order(graph, loser, winner, flip, toge
         graph.ingest(export)
     (story,) = graph.stories()
     assert (story.title, story.text) == ((GALE | winner)["title"], (GALE | winner)["text"])
-    assert story.published.day == 4 and len(versions_in(graph, story.id)) == 2
+    assert story.published.day == 4 and len(graph.versions(story.id)) == 2
 
 
 @pytest.mark.parametrize("flip", [1, -1])
@@ -104,11 +98,11 @@ def test_a_preferred_version_stands_until_a_new_one_comes(graph):
     for row in rows:
         graph.ingest(row)
     graph.detect()
-    assert prefer(graph.session, URL, 1).prevails and graph.status()["pending"] == 1
+    assert graph.prefer(URL, 1).prevails and graph.status()["pending"] == 1
     assert counts(graph.ingest(rows)) == (0, 0, 2) and graph.stories()[0].text == TEXT
     assert counts(graph.ingest(GALE | RETRACTION)) == (0, 1, 0)
     with pytest.raises(NotFound, match="no version 4"):
-        prefer(graph.session, URL, 4)
+        graph.prefer(URL, 4)
 
 
 def test_removing_a_story_takes_all_its_versions(graph, tmp_path):
@@ -116,13 +110,16 @@ def test_removing_a_story_takes_all_its_versions(graph, tmp_path):
     graph.ingest(GALE | RETRACTION)
     graph.remove(URL)
     assert not any(b"Zanzibar" in path.read_bytes() for path in tmp_path.iterdir())
-    assert counts(graph.ingest(GALE)) == (1, 0, 0) and len(versions_in(graph, URL)) == 1
+    assert counts(graph.ingest(GALE)) == (1, 0, 0) and len(graph.versions(URL)) == 1
 
 
-def test_a_wording_that_format_1_replaced_does_not_come_back(graph):
+@pytest.mark.parametrize(
+    ("successor", "expected"), [({"text": CORRECTED}, (0, 0, 1)), (PAYWALL, (0, 1, 0)), (OTHERS[0], (1, 0, 0))]
+)
+def test_a_wording_that_format_1_replaced_comes_back_only_if_that_was_a_mistake(graph, successor, expected):
     checksum = f"{crc32(TEXT.encode(), crc32(GALE['title'].encode())):08x}"
-    graph.ingest(GALE | {"text": CORRECTED, "_superseded": [checksum]})
-    assert counts(graph.ingest(GALE)) == (0, 0, 1) and graph.stories()[0].text == CORRECTED
+    graph.ingest(GALE | successor | {"_superseded": [checksum]})
+    assert counts(graph.ingest(GALE)) == expected
 
 
 def test_a_guid_is_one_story_within_its_feed_only(graph, tmp_path):
@@ -234,7 +231,7 @@ def batch_at_random(monkeypatch, chance):
 
 
 def everything_in(graph):
-    return [(story, versions_in(graph, story.id)) for story in graph.stories()]
+    return [(story, graph.versions(story.id)) for story in graph.stories()]
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -38,9 +38,9 @@ def start(*arguments, **options):
 def state(db):
     with storygraph.open(db) as graph:
         found = [(story.id, story.text, story.event) for story in graph.stories()]
+        assert graph.status()["stories"] == len(found)
     with closing(sqlite3.connect(db)) as file:
         assert file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        assert file.execute("SELECT count(*) FROM story").fetchone() == (len(found),)
     return found
 
 
@@ -94,7 +94,7 @@ def test_readers_work_during_a_write(analysed, sample_db, cli):
     analysed.ingest(
         ROWS, progress=lambda *_: seen.append(json.loads(cli("status", "--json", "--db", sample_db).stdout))
     )
-    assert [status["stories"] for status in seen] == [before]
+    assert [status["stories"] for status in seen] == [before] * 2  # while reading, and while storing
 
 
 @pytest.mark.parametrize("kind", ["text", "other database", "newer format"])

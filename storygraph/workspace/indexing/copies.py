@@ -14,11 +14,11 @@ def band_keys(fingerprints: np.ndarray) -> np.ndarray:
 
 
 def settle_copies(snapshot: Snapshot, fingerprints: np.ndarray) -> None:
-    """Judge again every story that shares two bands with one of these fingerprints, of stories that came or went."""
-    which, holders = snapshot[stories.BY_BAND].find(band_keys(fingerprints))
-    pairs, bands = np.unique(which // fingerprints.shape[1] * snapshot.size("story") + holders, return_counts=True)
-    owners, holders = np.divmod(pairs[bands > 1], snapshot.size("story"))
-    numbers = np.unique(holders[(np.bincount(owners)[owners] > 1) | (snapshot[stories.COPY_OF][holders] >= 0)])
+    """Judge again the stories that are linked by fingerprints to these, which are of stories that came or went."""
+    numbers = reached = _near(snapshot, fingerprints)
+    while len(reached):  # a copy's original may resemble only a third story
+        reached = np.setdiff1d(_near(snapshot, snapshot[stories.FINGERPRINT][reached]), numbers)
+        numbers = np.union1d(numbers, reached)
     gone = numbers[snapshot[stories.INGEST][snapshot[stories.COPY_OF][numbers]] == 0]
     _set_originals(snapshot, gone, np.full(len(gone), -1))
     if len(numbers):
@@ -27,11 +27,21 @@ def settle_copies(snapshot: Snapshot, fingerprints: np.ndarray) -> None:
         _set_originals(snapshot, corpus.numbers, np.where(originals >= 0, corpus.numbers[originals], -1))
 
 
+def _near(snapshot: Snapshot, fingerprints: np.ndarray) -> np.ndarray:
+    """The stories that share two bands with a fingerprint, unless one is alone in that and no copy."""
+    fingerprints = np.unique(fingerprints, axis=0)  # a notice may recur thousands of times
+    which, holders = snapshot[stories.BY_BAND].find(band_keys(fingerprints))
+    pairs, bands = np.unique(which // fingerprints.shape[1] * snapshot.size("story") + holders, return_counts=True)
+    owners, holders = np.divmod(pairs[bands > 1], snapshot.size("story"))
+    return np.unique(holders[(np.bincount(owners)[owners] > 1) | (snapshot[stories.COPY_OF][holders] >= 0)])
+
+
 def release(snapshot: Snapshot, numbers: np.ndarray) -> None:
     """These stories are copies no more."""
     _set_originals(snapshot, numbers, np.full(len(numbers), -1))
 
 
 def _set_originals(snapshot: Snapshot, numbers: np.ndarray, originals: np.ndarray) -> None:
-    snapshot.tally(copies=np.count_nonzero(originals >= 0) - np.count_nonzero(snapshot[stories.COPY_OF][numbers] >= 0))
+    before = snapshot[stories.COPY_OF][numbers]
+    snapshot.tally(copies=int(np.count_nonzero(originals >= 0) - np.count_nonzero(before >= 0)))
     snapshot[stories.COPY_OF][numbers] = originals
