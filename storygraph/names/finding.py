@@ -8,19 +8,20 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.model.arrays import distinct, offsets, spans
+from storygraph.model.arrays import distinct, offsets, rank_in_group, spans
 from storygraph.model.corpus import MARKS, Corpus
 from storygraph.model.fitted import cues
 from storygraph.names.caseless import spot_names
 from storygraph.names.mentions import Words, phrase_key
 from storygraph.names.pairs import distinct_pairs, pair_keys
 from storygraph.names.resolving import Recall, Resolved, Votes, resolve
-from storygraph.names.roles import find_roles, word_keys
+from storygraph.names.roles import Role, find_roles, word_keys
 from storygraph.text.tokens import closed_up
 
 AGENCIES = ("Reuters", "Reuter", "AP", "Associated Press", "AFP", "dpa", "EFE", "ANSA", "UPI", "Getty", "Getty Images")
 LEAD = 50  # tokens
 OFTEN, LEADING = 3, 0.5  # a name in the lead is a subject if it comes so often, and half as often as any other does
+POSSESSIVES, POSSESSIVE_SHARE = 5, 0.8  # from which the "'s" is part of the name, as in "Moody's"
 DECISIVE = 10**9  # votes
 
 
@@ -44,7 +45,14 @@ class Found:
         used, which = np.unique(forms, return_inverse=True)
         pieces = np.array([f" {form}" for form in corpus.forms[used]], object)[which]
         pieces[offsets(self.sizes[entries])[1:] - 1] += "\n"
-        return closed_up("".join(pieces)).replace(" - ", "-").replace("\n ", "\n").strip().split("\n")[: len(entries)]
+        return (
+            closed_up("".join(pieces))
+            .replace(" - ", "-")
+            .replace(" '", "'")
+            .replace("\n ", "\n")
+            .strip()
+            .split("\n")[: len(entries)]
+        )
 
 
 def find_names(corpus: Corpus, counts: csr_array, rows: np.ndarray, language: str, recall: Recall) -> Found:
@@ -62,10 +70,8 @@ def find_names(corpus: Corpus, counts: csr_array, rows: np.ndarray, language: st
     story, start = words.story[mentions.first], words.at[mentions.first]
     count, about, is_credit = _weigh(words, resolved, [corpus.outlets[row] for row in rows.tolist()])
 
-    sizes = words.at[mentions.last] - start + 1
-    written = spans(start, sizes)
-    scattered = pair_keys(written - np.repeat(start, sizes), corpus.form_numbers[tokens[written]]) ** np.uint64(3)
-    spelling = pair_keys(name, np.diff(np.append(np.uint64(0), np.cumsum(scattered))[offsets(sizes)]))
+    sizes = words.at[mentions.last] - start + 1 + _owns_possessive(words, resolved)
+    spelling = pair_keys(name, _sequence_keys(corpus.form_numbers[tokens[spans(start, sizes)]], sizes))
     entries, which = distinct_pairs(story, spelling)
     worth = np.zeros(len(name), np.uint8)
     np.maximum.at(worth, entries[which], (words.is_telling[mentions.first] * (1 + resolved.is_full)).astype(np.uint8))
@@ -74,8 +80,30 @@ def find_names(corpus: Corpus, counts: csr_array, rows: np.ndarray, language: st
         terms = corpus.form_terms[words.form[mentions.last[entries]]]
         entries = entries[(terms < 0) | (counts[rows[story[entries]], terms] > 0)]
     entries = entries[np.argsort(start[entries])]
-    columns = (column[entries] for column in (rows[story], name, spelling, count, about, worth, sizes))
-    return Found(*columns, tokens[spans(start[entries], sizes[entries])], resolved.votes)
+    return Found(
+        row=rows[story[entries]],
+        name=name[entries],
+        spelling=spelling[entries],
+        count=count[entries],
+        about=about[entries],
+        worth=worth[entries],
+        sizes=sizes[entries],
+        forms=tokens[spans(start[entries], sizes[entries])],
+        votes=resolved.votes,
+    )
+
+
+def _owns_possessive(words: Words, resolved: Resolved) -> np.ndarray:
+    has_one = words.beside(1, resolved.mentions.last) == Role.POSSESSIVE
+    _, which, mentions = np.unique(resolved.name, return_inverse=True, return_counts=True)
+    return has_one & (np.bincount(which, has_one) >= np.maximum(POSSESSIVES, POSSESSIVE_SHARE * mentions))[which]
+
+
+def _sequence_keys(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """A key for each of these sequences, which lie end to end."""
+    places = rank_in_group(np.repeat(np.arange(len(sizes)), sizes))
+    totals = np.cumsum(np.append(np.uint64(0), pair_keys(pair_keys(places, values), places)))
+    return np.diff(totals[offsets(sizes)])
 
 
 @cache

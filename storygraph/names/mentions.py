@@ -50,7 +50,9 @@ class Words:
             return np.add.reduceat(is_any(self.stream, *roles), bounds, dtype=np.int32)[clause]
 
         lower, capitals = count(Role.LOWER_CASE), np.bincount(clause)[clause]
-        is_prose = count(Role.NUMBER) <= count(Role.FUNCTION, Role.ARTICLE, Role.LINK, Role.CONJUNCTION) + 1
+        is_prose = (
+            count(Role.NUMBER) <= count(Role.FUNCTION, Role.POSSESSIVE, Role.ARTICLE, Role.LINK, Role.CONJUNCTION) + 1
+        )
         return self.is_spotted | np.where(self.in_title, capitals <= HEADLINE_CASE * lower, (lower > 0) & is_prose)
 
     @cached_property

@@ -29,7 +29,7 @@ class Votes(NamedTuple):
 
     spelling: np.ndarray
     name: np.ndarray
-    count: np.ndarray
+    weight: np.ndarray
 
 
 Recall = Callable[[np.ndarray], Votes]  # earlier stories' votes on these spellings
@@ -128,8 +128,8 @@ def _standing(spellings: np.ndarray, *polls: Votes) -> tuple[np.ndarray, np.ndar
     votes = _tallied(Votes(*map(np.concatenate, zip(*polls))))
     which = positions(votes.spelling, spellings)
     votes, which = Votes(*(column[which >= 0] for column in votes)), which[which >= 0]
-    longer = votes.count * (votes.name != votes.spelling)
-    total, for_longer = (np.bincount(which, counts, len(spellings)) for counts in (votes.count, longer))
+    longer = votes.weight * (votes.name != votes.spelling)
+    total, for_longer = (np.bincount(which, counts, len(spellings)) for counts in (votes.weight, longer))
     wins = (longer >= FAVOURITE * for_longer[which]) & (longer >= KNOWN)
     favourite = spellings.copy()
     favourite[which[wins]] = votes.name[wins]
@@ -138,7 +138,7 @@ def _standing(spellings: np.ndarray, *polls: Votes) -> tuple[np.ndarray, np.ndar
 
 def _tallied(votes: Votes) -> Votes:
     chosen, which = distinct_pairs(votes.spelling, votes.name)
-    return Votes(votes.spelling[chosen], votes.name[chosen], np.bincount(which, votes.count).astype(np.int64))
+    return Votes(votes.spelling[chosen], votes.name[chosen], np.bincount(which, votes.weight).astype(np.int64))
 
 
 def _longest(words: Words, mentions: Mentions, kept: np.ndarray) -> np.ndarray:

@@ -40,6 +40,7 @@ class Role(IntEnum):
     QUOTE = auto()
     BRACKET = auto()
     HYPHEN = auto()
+    POSSESSIVE = auto()
     PARTICLE = auto()  # Ursula von der Leyen, John F. Kennedy, Marks & Spencer
     LINK = auto()  # Bank of England
     CONJUNCTION = auto()  # Securities and Exchange Commission
@@ -76,7 +77,7 @@ LISTED = {
     "generations": Role.GENERATION,
 }
 _SIGNS = dict.fromkeys(",;)$%/", Role.PUNCTUATION) | dict.fromkeys(":–", Role.STOP) | dict.fromkeys("\"'", Role.QUOTE)
-_SIGNS |= {"(": Role.BRACKET, "-": Role.HYPHEN, "&": Role.PARTICLE}
+_SIGNS |= {"(": Role.BRACKET, "-": Role.HYPHEN, "&": Role.PARTICLE, "'s": Role.POSSESSIVE, "'S": Role.POSSESSIVE}
 
 
 @dataclass

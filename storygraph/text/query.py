@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.text.languages import Language
-from storygraph.text.tokens import MARK_FORMS, NEIGHBOURS, NO_TERM, PUNCTUATION, Tokeniser, term_keys
+from storygraph.text.tokens import MARK_FORMS, NEIGHBOURS, NO_TERM, PUNCTUATION, Tokeniser, closed_up, term_keys
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»「」", '"'))
 _ITEM = re.compile(r'(-(?=[^\W\d]|"))?(?:"([^"]*)"|"?([^\s"]+))')
@@ -30,7 +30,7 @@ class Wanted:
         return all(key == NO_TERM for key in self.keys)
 
     def __str__(self) -> str:
-        return f'"{" ".join(self.forms)}"' if self.is_exact else self.forms[0]
+        return f'"{closed_up(" ".join(self.forms))}"' if self.is_exact else self.forms[0]
 
 
 @dataclass

@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from storygraph.errors import NotFound
-from storygraph.model.describe import moment
+from storygraph.model.views import moment
 from storygraph.store.layout import names as layout
 from storygraph.store.layout import stories
 from storygraph.store.names import name_texts
@@ -69,7 +69,7 @@ def known_name(snapshot: Snapshot, query: str) -> int:
     if len(numbers := name_numbers(snapshot, query)) == 1 and query.strip():
         return int(numbers[0])
     if not len(numbers):
-        numbers = np.concatenate([name_numbers(snapshot, word)[:NEAREST] for word in reversed(query.split())])
+        numbers = np.concatenate([numbers, *(name_numbers(snapshot, word)[:NEAREST] for word in query.split()[::-1])])
     nearest = ", ".join(map(repr, dict.fromkeys(name_texts(snapshot, numbers[:NEAREST]))))
     hint = f"The nearest: {nearest}. " if nearest else ""
     raise NotFound(f"No name is spelt {query!r}. {hint}List them with `storygraph names`.")

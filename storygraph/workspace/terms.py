@@ -23,6 +23,6 @@ def query_terms(snapshot: Snapshot, text: str) -> np.ndarray:
     """The reading with the fewest terms that no story has, and of those the one in the commonest language."""
 
     def unknown(terms: np.ndarray) -> int:
-        return np.count_nonzero(snapshot[words.TERM_STORIES][terms] == 0)
+        return int(np.count_nonzero(snapshot[words.TERM_STORIES][terms] == 0))
 
     return min(readings(snapshot, text), key=unknown, default=np.empty(0, np.int32))

@@ -198,3 +198,8 @@ def test_any_jumble_of_words_can_be_read(graph, language):
 )
 def test_a_story_with_next_to_nothing(graph, row, language):
     assert analysed(graph, row, language=language) == [{}]
+
+
+def test_a_possessive_stays_only_where_it_is_part_of_the_name(graph):
+    found = analysed(graph, "Diners at Quill's praised Tarn's soup, and thanked Tarn. " * 5)
+    assert list(found[0]) == ["Quill's", "Tarn"]

@@ -52,7 +52,7 @@ def _count_holders(snapshot: Snapshot, terms: np.ndarray, change: int) -> None:
     before = snapshot[words.TERM_STORIES][terms[starts]]
     after = before + change * np.diff(starts, append=len(terms))
     snapshot[words.TERM_STORIES][terms[starts]] = after
-    snapshot.tally(words=np.count_nonzero(after) - np.count_nonzero(before))
+    snapshot.tally(words=int(np.count_nonzero(after) - np.count_nonzero(before)))
 
 
 def _count_languages(snapshot: Snapshot, numbers: np.ndarray, change: int) -> None:

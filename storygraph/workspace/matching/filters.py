@@ -9,8 +9,8 @@ import numpy as np
 
 from storygraph.errors import NotFound, UsageError
 from storygraph.model.arrays import run_starts
-from storygraph.model.describe import topic_id
 from storygraph.model.kind import Kind, KindName
+from storygraph.model.views import topic_id
 from storygraph.store.layout import events, stories
 from storygraph.store.layout.developments import KIND
 from storygraph.store.names import name_stories

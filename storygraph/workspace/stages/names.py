@@ -60,10 +60,10 @@ def _remember(snapshot: Snapshot, cast: Votes) -> None:
     stored, numbers = _votes(snapshot, np.unique(cast.spelling))
     places = positions(pair_keys(cast.spelling, cast.name), pair_keys(stored.spelling, stored.name))
     numbers, is_new = np.append(numbers, -1)[places], places < 0
-    numbers[is_new] = snapshot.claim("vote", np.count_nonzero(is_new))
+    numbers[is_new] = snapshot.claim("vote", int(is_new.sum()))
     snapshot[names.VOTES_BY_SPELLING].add(cast.spelling[is_new], numbers[is_new])
     snapshot[names.VOTE_NAME][numbers[is_new]] = cast.name[is_new]
-    snapshot[names.VOTE_COUNT][numbers] += cast.count.astype(np.int32)
+    snapshot[names.VOTE_COUNT][numbers] += cast.weight.astype(np.int32)
 
 
 def _put_mentions(snapshot: Snapshot, story: np.ndarray, name: np.ndarray, found: Found) -> None:
