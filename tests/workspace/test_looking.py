@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from datetime import date
 
@@ -61,3 +62,26 @@ def test_search_works_before_detect_and_falls_back_to_most_words(graph, sample):
     assert {s.id for s in graph.search("ysolde", limit=None)} == holding
     assert {s.id for s in graph.search("ysolde volcano", limit=None)} == holding
     assert graph.search("ysolde")[0].event is None
+
+
+def test_show_takes_a_storyline_a_topic_and_a_name(analysed):
+    storyline, topic, name = analysed.storylines()[0], analysed.topics()[0], analysed.names()[0]
+    assert analysed.show(storyline.id).storyline == storyline
+    assert analysed.show(topic.id).stories == [story.id for story in analysed.search(topic=topic.id, limit=None)]
+    shown = analysed.show(name.text.lower())
+    assert (shown.subject, len(shown.stories)) == (name, name.about)
+    assert shown.events[0].id == Counter(analysed.explain(i).story.event for i in shown.stories).most_common(1)[0][0]
+
+
+def test_stories_carry_their_storyline(analysed):
+    storyline = analysed.storylines()[0]
+    own = [story for story in analysed.stories() if story.storyline == storyline.id]
+    assert own == analysed.stories(storyline=storyline.id)
+    assert len(own) == storyline.size
+
+
+def test_everything_can_be_shown_as_text_and_as_json(cli, analysed, sample_db):
+    event = analysed.events()[0]
+    for name in (event.broke, event.id, analysed.storylines()[0].id, analysed.topics()[0].id, analysed.names()[0].text):
+        assert name in cli("show", name, "--db", sample_db).stdout
+        assert name in json.loads(cli("show", name, "--json", "--db", sample_db).stdout).values()
