@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storygraph.developments.leading import broke_signals, headline_signals, reporter_signals
+from storygraph.developments.leading import broke_signals, headline_signals, is_fair_title, reporter_signals
 from storygraph.developments.retelling import Pairs, group_retellings, recent_pairs, retelling_signals
 from storygraph.developments.telling import Telling, best_in_group
 from storygraph.model.analysis import Analysis
@@ -37,7 +37,7 @@ def find_developments(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> D
         telling = Telling(corpus, analysis, together)
         reporter = reporters(telling)
         breaker, row_or_none = breakers(telling, reporter), np.append(telling.rows, NO_DEVELOPMENT)
-        may_head = telling.is_report | (breaker < 0)
+        may_head = is_fair_title(telling, telling.is_report | (breaker < 0))
         heading = _best("headline", headline_signals(telling, breaker), telling.event, may_head)
         for column, places in zip(found, (reporter, breaker, heading)):
             column[telling.rows] = row_or_none[places]

@@ -79,8 +79,11 @@ def kind_signals(corpus: Corpus, rows: np.ndarray, cue_of_form: np.ndarray, open
 
 
 def labelled_opinion(outlets: Sequence[str], urls: Sequence[str], language: str) -> np.ndarray:
-    """Whether a folder of the address, or a word of the outlet's name, marks each story as opinion."""
+    """Whether a folder of the address, or the outlet's name ("Herald - Opinion"), marks each story as opinion."""
     labels = "|".join(cues(__package__, language).get("opinion_labels", "opinion").split())
-    in_name, in_address = re.compile(rf"\b({labels})\b", re.IGNORECASE), re.compile(rf"/({labels})/", re.IGNORECASE)
+    in_name, in_address = (
+        re.compile(rf"(^|[-–|:(/] ?)({labels})\b", re.IGNORECASE),
+        re.compile(rf"/({labels})/", re.IGNORECASE),
+    )
     marked = {outlet for outlet in set(outlets) if in_name.search(outlet)}
     return np.array([outlet in marked or bool(url and in_address.search(url)) for outlet, url in zip(outlets, urls)])

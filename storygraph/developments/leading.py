@@ -7,6 +7,7 @@ from storygraph.model.fitted import Signals
 
 STRAYS = 0.05
 SECOND = 1 / 86400
+FAIR_AGREEMENT = 0.5  # of the most that any title of the event has
 SHORT_TITLE = 4  # terms added to each title's length, so that one that says more beats one that is only a name
 
 
@@ -41,14 +42,24 @@ def broke_signals(telling: Telling, reporter: np.ndarray) -> Signals:
 
 
 def headline_signals(telling: Telling, breaker: np.ndarray) -> Signals:
-    """The title that says what happened. A side angle or a mistake shares little with the other titles."""
-    support = sum_of_others(telling.in_title, telling.event_cells) * telling.in_title * np.sqrt(telling.rarity)
-    agreed = telling.by_story(support) / (telling.by_story(telling.in_title) + SHORT_TITLE)
+    """The title that says what happened."""
     return {
-        "titles agree": _of_best(agreed, telling.event),
+        "titles agree": _of_best(_agreement(telling), telling.event),
         "straight": _straight(telling),
         "broke it": breaker == np.arange(len(telling)),
     }
+
+
+def is_fair_title(telling: Telling, allowed: np.ndarray) -> np.ndarray:
+    """Those of the allowed stories whose title is no side angle or mistake, which shares little with the others."""
+    agreement = _agreement(telling) * allowed
+    return allowed & (agreement >= FAIR_AGREEMENT * per_group(np.maximum, agreement, telling.event)[telling.event])
+
+
+def _agreement(telling: Telling) -> np.ndarray:
+    """How much each title's words recur in the other titles of its event."""
+    support = sum_of_others(telling.in_title, telling.event_cells) * telling.in_title * np.sqrt(telling.rarity)
+    return telling.by_story(support) / (telling.by_story(telling.in_title) + SHORT_TITLE)
 
 
 def _straight(telling: Telling) -> np.ndarray:

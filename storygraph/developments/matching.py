@@ -11,6 +11,7 @@ from storygraph.text.tokens import NO_TERM
 
 SYNONYM = 0.65  # beside the word as typed
 HALF_DEPTH = 60  # tokens into the text at which a word counts half as much as in the title
+LONG_TITLE = 5  # terms
 REPEATING = 0.35  # the part of a word's strength that comes from how often it is used, not how early
 
 
@@ -65,5 +66,8 @@ def highest(values: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
 
 def _is_title(corpus: Corpus, terms: np.ndarray, senses: list[Sense]) -> np.ndarray:
     typed = [key for sense in senses for key in sense.terms]
-    titles = (terms[corpus.tokens[start:end]].tolist() for start, end in zip(corpus.starts, corpus.title_ends))
-    return np.array([len(typed) > 1 and set(title) - {NO_TERM} == set(typed) for title in titles])
+    spelt = (terms[corpus.tokens[start:end]].tolist() for start, end in zip(corpus.starts, corpus.title_ends))
+    titles = [list(dict.fromkeys(key for key in title if key != NO_TERM)) for title in spelt]
+    is_whole = [len(typed) > 1 and set(title) == set(typed) for title in titles]
+    # A pasted title may end in its outlet's name, which the tokens leave out.
+    return np.array(is_whole) | [len(title) >= LONG_TITLE and title == typed[: len(title)] for title in titles]

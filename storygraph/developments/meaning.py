@@ -45,7 +45,9 @@ def meaning_signals(asked: Asked, pool: Pool) -> tuple[np.ndarray, Signals]:
     actions = actions if actions.any() else asked.shares
     decisive = [best(done) for done, sense in zip(pool.match.done, asked.senses) if sense.is_decisive]
     # Many stories say a thing just after it happens, and few before.
-    saying = (pool.match.sentence / (pool.match.sentence.max() + 1e-9)) ** 4  # near 0 for those half as good as the best
+    saying = (
+        pool.match.sentence / (pool.match.sentence.max() + 1e-9)
+    ) ** 4  # near 0 for those half as good as the best
     days_later = np.nan_to_num((pool.times - pool.times[reports, None]) / 86400, nan=np.inf)
     return reports, {
         "report's match": overall[reports],

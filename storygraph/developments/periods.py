@@ -36,13 +36,12 @@ def split_period(words: str, language: str) -> tuple[str, Period | None]:
     """The words without their date, and that date. A month alone is not one, as it may be "Theresa May"."""
     words = words.strip()
     iso = _ISO.search(words)
-    for mention in mentions(
-        words.title() if words.title().lower() == words.lower() else words, date(_LEAP_YEAR, 12, 31), language
-    ):
-        if mention.dated and mention.end == len(words) and mention.start and (iso or mention.first == mention.last):
-            first, last = (date.fromordinal(day) for day in mention[:2])
-            first, last = (np.datetime64(day if iso else day.replace(year=_LEAP_YEAR)) for day in (first, last))
-            return words[: mention.start], Period(first, last, every_year=not iso)
+    spellings = words, re.sub(r"\b[A-Za-z]{3,}", lambda word: word[0].capitalize(), words)  # people type "april"
+    for mention in (found for text in spellings for found in mentions(text, date(_LEAP_YEAR, 12, 31), language)):
+        if mention.dated and mention.end == len(words) and (iso or mention.first == mention.last):
+            days = map(date.fromordinal, (mention.first, mention.last))
+            first, last = (np.datetime64(day if iso else day.replace(year=_LEAP_YEAR)) for day in days)
+            return (words[: mention.start], Period(first, last, not iso)) if mention.start else (words, None)
     if not iso or not iso.start():
         return words, None
     try:

@@ -24,7 +24,7 @@ POOL = 250  # stories that are read
 MOST_SENSES = 30
 RARITY_POWER = 0.4  # a rare word is often the asker's own, so it counts for less than in a search
 PRECEDENCE = 1.5  # log-odds by which another report of its day must match better than the one that broke the news
-SURE = 0.5
+REPORTED, SURE = 0.5, 0.6  # chances below which words are refused, and below which a match is doubtful
 
 
 class Candidates(NamedTuple):
@@ -34,7 +34,7 @@ class Candidates(NamedTuple):
 
     @property
     def is_reported(self) -> bool:
-        return self.reported >= SURE
+        return self.reported >= REPORTED
 
     @property
     def is_doubtful(self) -> bool:
@@ -103,7 +103,9 @@ def evidence(snapshot: Snapshot, wording: str, period: Period | None = None) -> 
         lengths=np.diff(corpus.starts),
     )
     reports, signals = meaning_signals(Asked(typed, shares, _are_names(snapshot, typed)), pool)
-    wanted = np.isin(_reports(snapshot, numbers[reports]), _reports(snapshot, best))  # the window also holds the originals of copies
+    wanted = np.isin(
+        _reports(snapshot, numbers[reports]), _reports(snapshot, best)
+    )  # the window also holds the originals of copies
     titled = numbers[pool.match.is_title & (pool.rough > 0)]
     return Evidence(numbers[reports[wanted]], {name: values[wanted] for name, values in signals.items()}, titled)
 

@@ -63,7 +63,7 @@ def test_the_sample_is_consistent(analysed):
 def test_removing_reports_hands_their_place_on(takeover):
     for _ in range(5):
         (event,) = takeover.events("Norvik")
-        takeover.remove([event.broke])
+        takeover.remove(event.broke)
         assert_consistent(takeover)
     assert [(event.size, event.broke) for event in takeover.events("Norvik")] == [(2, None)]
 

@@ -65,7 +65,9 @@ def test_what_never_happened_is_refused_with_the_nearest(takeover, words):
     assert refusal.value.nearest[0] in str(refusal.value)
 
 
-@pytest.mark.parametrize("words", ["", "the of", "?!", "volcano", "Okafor resigns 2019", "bid-9", "https://wire.example/bid"])
+@pytest.mark.parametrize(
+    "words", ["", "the of", "?!", "volcano", "Okafor resigns 2019", "bid-9", "https://wire.example/bid"]
+)
 def test_words_that_no_story_has_are_refused(takeover, words):
     with pytest.raises(NotFound, match="No story has"):
         takeover.explain(words)
@@ -97,6 +99,7 @@ def test_another_language_needs_no_thesaurus(graph):
         ("quake April 12, 1987", "quake", ["1987-04-12"], ["1987-04-15"]),
         ("quake December 31", "quake", ["1987-12-31", "2001-01-01"], ["1987-12-30"]),
         ("quake January 5", "quake", ["1987-01-05", "2024-01-06"], ["1987-02-05"]),
+        ("quake 3rd of april 1987", "quake", ["1987-04-03"], ["1987-04-02"]),
         ("quake 1987", "quake", ["1987-01-01", "1987-12-31"], ["1986-12-31"]),
         ("quake 1987-04", "quake", ["1987-04-30"], ["1987-03-30"]),
     ],
@@ -106,6 +109,11 @@ def test_a_date_is_split_off(words, rest, inside, outside):
     times = [datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC).timestamp() for day in inside + outside]
     assert left.strip() == rest
     assert period.holds(np.array([*times, np.nan])).tolist() == [True] * len(inside) + [False] * (len(outside) + 1)
+
+
+def test_a_date_is_read_in_the_store_s_language():
+    left, period = split_period("terremoto 12 de abril de 1987", "spanish")
+    assert (left.strip(), str(period.first), str(period.last)) == ("terremoto", "1987-04-12", "1987-04-12")
 
 
 @pytest.mark.parametrize("words", ["talks with Theresa May", "1987", "April 1987", "quake 1987-02-30", "flight 1549"])
