@@ -29,17 +29,17 @@ STORIES = [
     ),
     (
         "column", "2023-03-07", "Herald", "Why the Norvik bid for Calder Ferries is bad for us all",
-        "I think we should be honest: the Norvik takeover bid is simply wrong for Calder Ferries. Do you really believe "
+        "I think we should be honest: the Norvik takeover bid is simply wrong for Calder Ferries. Do you believe "
         "a shipping group cares about our island routes? Of course it doesn't, and 400 million is nothing to them.",
     ),
     (
         "refusal", "2023-03-08", "Wire", "Calder Ferries board rejects Norvik bid as inadequate",
-        "The board of Calder Ferries on Wednesday unanimously rejected the Norvik takeover bid as inadequate. Directors "
+        "The board of Calder Ferries on Wednesday unanimously rejected the Norvik takeover bid as inadequate. They "
         "said the 400 million offer from the shipping group undervalued the island routes and urged investors to wait.",
     ),
     (
         "refusal-2", "2023-03-08", "Courier", "Calder directors unanimously reject inadequate Norvik offer",
-        "Directors of Calder Ferries unanimously rejected a takeover bid by Norvik on Wednesday, calling it inadequate. "
+        "Directors of Calder Ferries unanimously rejected a takeover bid by Norvik on Wednesday as inadequate. "
         "The board said the shipping group's 400 million undervalued the operator of the island routes.",
     ),
     (

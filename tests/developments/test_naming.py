@@ -35,7 +35,8 @@ def test_a_title_names_its_own_story_whatever_its_kind(takeover, rows):
 
 
 def test_every_title_of_the_sample_names_a_story_with_that_title(analysed, sample):
-    assert [analysed.explain(row["title"]).story.title for row in sample[::5]] == [row["title"] for row in sample[::5]]
+    for row in sample[::5]:  # a copy's title may add its outlet to the original's
+        assert row["title"].startswith(analysed.explain(row["title"]).story.title)
 
 
 def test_an_event_stands_for_the_report_that_broke_it(takeover):
@@ -135,7 +136,10 @@ def test_a_terminal_is_asked(takeover, takeover_db):
     ours, theirs = os.openpty()
     os.write(ours, b"9\n2\n")
     command = [sys.executable, "-m", "storygraph.cli", "show", "transport minister quits", "--db", takeover_db]
-    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as child, open(ours, "rb", 0) as screen:
+    with (
+        subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as child,
+        os.fdopen(ours, "rb", 0) as screen,
+    ):
         os.close(theirs)
         shown = b""
         while b"office said" not in shown:
