@@ -51,7 +51,7 @@ def examples(snapshot: Snapshot, labels: list[dict[str, str]]) -> Signals:
 def fit(parts: list[Signals]) -> Weights:
     """A mistake about a large thread is the more visible, so it weighs more."""
     table = stacked(parts)
-    affair, weight = table.pop("affair"), np.sqrt(table.pop("size"))
+    affair, weight = table.pop("affair"), np.sqrt(table.pop("size").clip(max=100))
     return fit_odds(table, affair, weight / weight.mean(), slack=100)
 
 

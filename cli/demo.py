@@ -13,15 +13,16 @@ from storygraph.errors import UsageError
 
 from .common import console, counted, line, progress_bar, workspace
 from .connecting import print_chain
-from .listings import print_events
 from .sharing import Port, explore
+from .storylines import print_storylines
+from .timelines import print_entries
 
 if TYPE_CHECKING:
     from storygraph.workspace.facade import Workspace
 
-ENDS = "Port Kessary shut to cargo", "Norhaldt buys Voltmarra"
+ENDS = {"s012": "Port Kessary shut to cargo", "s111": "Norhaldt buys Voltmarra"}
 NOTE = "This is a demo. Its stories are invented and model-written, as is every person, place and outlet in them."
-MAIN_EVENTS = 8
+TURNING_POINTS = 4
 
 
 def demo(
@@ -60,12 +61,15 @@ def _run(graph: "Workspace", output: str | None) -> None:
         added = graph.ingest(sample, progress=progress).added
         found = graph.detect(progress=progress)
         progress("Connecting two stories", 0, None)
-        chain = graph.connect(*(graph.search(words, limit=1)[0].id for words in ENDS))
-    _heading(
-        f"What happened? {counted(added, 'story', 'stories')} report {counted(found.events, 'event')}. The largest:"
-    )
-    print_events(graph.events(limit=MAIN_EVENTS))
-    _heading(f"How did we get from “{ENDS[0]}” to “{ENDS[1]}”?")
+        chain = graph.connect(*ENDS)
+    storylines = graph.storylines()
+    totals = counted(added, "story", "stories"), counted(found.events, "event"), counted(len(storylines), "storyline")
+    _heading("What are the stories here? {} report {}, in {}:".format(*totals))
+    print_storylines(storylines)
+    print()
+    entries = graph.timeline(storylines[0].id, length=TURNING_POINTS).entries
+    print_entries(f"What happened in {storylines[0].id}?", [(str(entry.date), entry, "") for entry in entries])
+    _heading("How did we get from “{}” to “{}”?".format(*ENDS.values()))
     print_chain(replace(chain, links=[replace(link, sentences=[]) for link in chain.links]))  # the report has them
     html = reports.briefing_html(graph, chain, note=NOTE)
     try:
@@ -82,7 +86,9 @@ def _say_next(keep: Path | None, serving: bool) -> None:
     steps = {
         f"serve --db {quote(str(keep))}" if keep else "demo --serve": "" if serving else "explore these stories",
         "ingest FILE": "load your own: CSV, JSON, Excel, feeds and more",
-        "detect": "find their events",
+        "detect": "find their events and storylines",
+        "storylines": "list those, the most important first",
+        "timeline S1": "tell one, or any name or words, by its turning points",
         'connect "A" "B"': "get from one story to another, each named by a few words",
     }
     print("Next:")

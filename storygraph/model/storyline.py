@@ -10,7 +10,7 @@ from storygraph.model.shown import Shown
 
 # An event's profile is its heaviest terms, each with how many of its stories have it, and some means over its stories.
 ENTRY = np.dtype([("term", "<i4"), ("weight", "<f2"), ("stories", "<u2"), ("is_name", "?")])
-TRAITS = np.dtype([("routine", "<f4"), ("figures", "<f4")])
+TRAITS = np.dtype([("routine", "<f4"), ("figures", "<f4"), ("wording", "<f4")])
 LEADS, LEAD_TERMS = 3, 4  # the most edges into an event, and the most words on an edge
 
 

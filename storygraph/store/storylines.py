@@ -5,14 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.model.arrays import offsets
-from storygraph.model.describe import moment
-from storygraph.model.story import Story
 from storygraph.model.storyline import Lead, Storyline, storyline_id
-from storygraph.model.views import event_id
-from storygraph.store.described import listed_words, shown_words
+from storygraph.model.views import event_id, moment
+from storygraph.store.described import headlines, listed_words, shown_words
 from storygraph.store.layout import storylines as layout
-from storygraph.store.layout.developments import BROKE
-from storygraph.store.layout.events import FIRST, MEMBERS, SIZE
+from storygraph.store.layout.events import MEMBERS, SIZE
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import Numbers
 
@@ -40,15 +37,9 @@ def storylines(snapshot: Snapshot, numbers: Numbers) -> list[Storyline]:
         map(moment, snapshot[layout.BEGAN][numbers]),
         map(moment, snapshot[layout.ENDED][numbers]),
         snapshot[layout.IMPORTANCE][numbers].astype(float).round(1).tolist(),
-        [story.headline for story in heading_stories(snapshot, events[by_size[offsets(counts)[:-1]]])],
+        headlines(snapshot, events[by_size[offsets(counts)[:-1]]]),
     )
     return [Storyline(*fields) for fields in zip(*columns)]
-
-
-def heading_stories(snapshot: Snapshot, events: np.ndarray) -> list[Story]:
-    """The report that broke each event, or failing that its first story."""
-    broke = snapshot[BROKE][events]
-    return snapshot.stories(np.where(broke >= 0, broke, snapshot[FIRST][events]))
 
 
 def members(snapshot: Snapshot, storyline: int) -> np.ndarray:

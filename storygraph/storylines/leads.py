@@ -12,8 +12,9 @@ from storygraph.storylines.profiles import Profiles, cut_to
 RECENT_DAYS, FADED = 14.0, 0.4  # an earlier event's claim fades with time, towards this share of itself
 SIZE_POWER = 0.25  # and grows with its stories, so that branches leave from the big events
 RUNNER_UP = 0.8  # a second source in the storyline needs this share of the first one's claim
-ACROSS = 0.2  # the least cosine with a source outside the storyline, without the one word that they share most
+ACROSS = 0.016  # times the log of the store's stories: see `_is_telling`
 NOTABLE = 3  # stories that an event in no storyline needs to have edges
+OUTSIDE = LEADS - 1
 TARGETS_AT_ONCE = 512
 
 
@@ -26,7 +27,7 @@ class Leads(NamedTuple):
 
 
 def find_leads(profiles: Profiles, storyline: np.ndarray, targets: np.ndarray) -> Leads:
-    """`storyline` is 0 for an event in none. A source began strictly earlier, so undated events have no edges."""
+    """`storyline` is 0 for an event in none. At least one end of an edge is in a storyline."""
     vectors = profiles.matrix().sorted_indices()
     has_edges = (storyline > 0) | ((profiles.sizes >= NOTABLE) & ~profiles.is_routine)
     pool = np.flatnonzero(has_edges)
@@ -34,29 +35,47 @@ def find_leads(profiles: Profiles, storyline: np.ndarray, targets: np.ndarray) -
     for places in pieces(np.flatnonzero(has_edges[targets]), TARGETS_AT_ONCE):
         cosines = vectors[targets[places]] @ by_term
         place, source = places[entry_rows(cosines)], pool[cosines.indices]
-        target = targets[place]
-        days, is_inside = profiles.starts[target] - profiles.starts[source], storyline[source] == storyline[target]
-        kept = (days > 0) & np.where(is_inside, storyline[target] > 0, cosines.data >= ACROSS)
-        place, source, days, is_inside = place[kept], source[kept], days[kept], is_inside[kept]
-        recency = FADED + (1 - FADED) * np.exp(-days / RECENT_DAYS)
-        claim = cosines.data[kept] * recency * profiles.sizes[source] ** SIZE_POWER
-
-        contest = 2 * place + ~is_inside
-        order = np.lexsort((source, -claim, contest))
-        rank = rank_in_group(contest[order])
-        is_second = (rank == 1) & is_inside[order] & (claim[order] >= RUNNER_UP * np.roll(claim[order], 1))
-        wins = (rank == 0) | is_second
-        sources[place[order][wins], np.where(is_inside[order], rank, LEADS - 1)[wins]] = source[order][wins]
+        winners, slots = _choose(profiles, storyline, source, targets[place], cosines.data)
+        sources[place[winners], slots] = source[winners]
 
     place, slot = np.nonzero(sources >= 0)
     products = vectors[targets[place]] * vectors[sources[place, slot]]
     strengths, terms = np.zeros(sources.shape, np.float32), np.full((*sources.shape, LEAD_TERMS), -1)
     strengths[place, slot] = products.sum(axis=1)
-    telling = cut_to(products, LEAD_TERMS)
-    edge = entry_rows(telling)
-    rank = rank_in_group(edge)
-    terms[place[edge], slot[edge], rank] = telling.indices
-    rests_on_a_word = (slot == LEADS - 1) & (strengths[place, slot] - telling.data[rank == 0] < ACROSS)
-    dropped = place[rests_on_a_word], slot[rests_on_a_word]
-    sources[dropped], strengths[dropped], terms[dropped] = -1, 0, -1
+    shared = cut_to(products, LEAD_TERMS)
+    edge = entry_rows(shared)
+    terms[place[edge], slot[edge], rank_in_group(edge)] = shared.indices
+
+    # One word in common is often chance, so an edge from outside must stand without its best one.
+    rest = strengths[place, slot] - shared.data[shared.indptr[:-1]]
+    is_weak = (slot == OUTSIDE) & ~_is_telling(profiles, sources[place, slot], targets[place], rest)
+    weak = place[is_weak], OUTSIDE
+    sources[weak], strengths[weak], terms[weak] = -1, 0, -1
     return Leads(sources, strengths, terms)
+
+
+def _choose(
+    profiles: Profiles, storyline: np.ndarray, source: np.ndarray, target: np.ndarray, cosine: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Which of these pairs become edges, and the place of each among its target's."""
+    pairs = np.flatnonzero(profiles.starts[source] < profiles.starts[target])  # never so if either is undated
+    own, other = storyline[target[pairs]], storyline[source[pairs]]
+    pairs = pairs[np.where(own == other, own > 0, _is_telling(profiles, source[pairs], target[pairs], cosine[pairs]))]
+    source, target = source[pairs], target[pairs]
+    claim = cosine[pairs] * _recency(profiles, source, target) * profiles.sizes[source] ** SIZE_POWER
+    is_outside = storyline[source] != storyline[target]
+
+    order = np.lexsort((source, -claim, is_outside, target))
+    claim, is_outside = claim[order], is_outside[order]
+    rank = rank_in_group(2 * target[order] + is_outside)
+    wins = (rank == 0) | ((rank == 1) & ~is_outside & (claim >= RUNNER_UP * np.roll(claim, 1)))
+    return pairs[order[wins]], np.where(is_outside, OUTSIDE, rank)[wins]
+
+
+def _is_telling(profiles: Profiles, source: np.ndarray, target: np.ndarray, cosine: np.ndarray) -> np.ndarray:
+    """Whether a likeness joins two storylines. The more stories there are, the better the best chance match is."""
+    return cosine * np.sqrt(_recency(profiles, source, target)) >= ACROSS * np.log(profiles.population + 1)
+
+
+def _recency(profiles: Profiles, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    return FADED + (1 - FADED) * np.exp((profiles.starts[source] - profiles.starts[target]) / RECENT_DAYS)

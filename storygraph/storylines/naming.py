@@ -6,15 +6,14 @@ names ("Hagel nomination"). The best is the one that covers most of the storylin
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from storygraph.model import fitted
 from storygraph.model.arrays import spans
 from storygraph.model.corpus import MARKS, TITLE_END, Corpus
+from storygraph.storylines.wording import Wording, wording
 
 OPENING = 80  # tokens of each story, its title included
 PHRASE_WORDS, NAME_WORDS = 3, 4
@@ -42,15 +41,6 @@ class Phrase(NamedTuple):
     stories: set[int]  # that use it
     ending: float  # what its last word is worth as the last word of a slug
     is_name: bool
-
-
-class Cues(NamedTuple):
-    """See cues/english.toml."""
-
-    determiners: frozenset[str]
-    joiners: frozenset[str]
-    affairs: frozenset[str]
-    needless: frozenset[str]  # capitalised, but no help to a reader: "President", "Inc", "Monday"
 
 
 Slug = tuple[Phrase, ...]
@@ -101,7 +91,9 @@ def name(stories: list[list[Word]], weights: dict[int, float], language: str) ->
             - SECOND_PHRASE_COST * (len(slug) - names > 1)
         )
 
-    phrases = sorted(_phrases(stories, weights, _cues(language)), key=lambda phrase: (-worth((phrase,)), phrase.words))
+    phrases = sorted(
+        _phrases(stories, weights, wording(language)), key=lambda phrase: (-worth((phrase,)), phrase.words)
+    )
     slugs = sorted(_slugs(phrases), key=worth, reverse=True)
     return _written(next(filter(_reads_well, slugs), slugs[0])) if slugs else ""
 
@@ -131,7 +123,7 @@ def _written(slug: Slug) -> str:
     return text[0].upper() + text[1:] if text.split(" ")[0].islower() else text
 
 
-def _phrases(stories: list[list[Word]], weights: dict[int, float], cues: Cues) -> Iterator[Phrase]:
+def _phrases(stories: list[list[Word]], weights: dict[int, float], cues: Wording) -> Iterator[Phrase]:
     """Runs of key terms and words for affairs, each in its commonest spelling."""
 
     def is_key(word: Word) -> bool:
@@ -157,7 +149,7 @@ def _phrases(stories: list[list[Word]], weights: dict[int, float], cues: Cues) -
             yield Phrase(spelt, weight, using, ending * (not is_name), is_name)
 
 
-def _runs(words: list[Word], is_key: Callable[[Word], bool], cues: Cues) -> Iterator[list[Word]]:
+def _runs(words: list[Word], is_key: Callable[[Word], bool], cues: Wording) -> Iterator[list[Word]]:
     """The phrases that these words begin with. None stops short inside a name, as "Finance" or "New" would."""
     for length, (word, after) in enumerate(pairwise(words), 1):
         name_goes_on = bool(after.terms) and after.text.istitle() and after.text not in cues.needless
@@ -167,10 +159,3 @@ def _runs(words: list[Word], is_key: Callable[[Word], bool], cues: Cues) -> Iter
             return
         if not (word.is_cased and word.text[0].isupper() and name_goes_on):
             yield words[:length]
-
-
-@cache
-def _cues(language: str) -> Cues:
-    own, of_names = fitted.cues(__package__, language), fitted.cues("storygraph.names", language)
-    needless = " ".join(of_names.get(kind, "") for kind in ("titles", "company", "never", "months")).split()
-    return Cues(*(frozenset(own.get(kind, ())) for kind in Cues._fields[:-1]), frozenset(needless))

@@ -1,6 +1,6 @@
 """All that storylines need to know of an event, so that its stories are not read again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,10 +13,13 @@ from storygraph.model.describe import salience
 from storygraph.model.kind import Kind
 from storygraph.model.sparse import entry_rows, with_data
 from storygraph.model.storyline import ENTRY, TRAITS
+from storygraph.storylines.wording import affair_keys
 
 EVENT_TERMS = 50
 SIZE_POWER = 0.75  # in a group, an event weighs its stories to this power
+FEW_STORIES = 3
 PLAIN_WORDS = 20  # added to each story, so that one figure does not make a bare headline a table
+USUAL_WORDING = 0.02  # stands in for `_affair_wording` in a language that has no cues
 NAME_WEIGHT = 0.7  # the same people turn up in many affairs, so what is said of them counts for more
 
 
@@ -30,6 +33,7 @@ class Profiles:
     sizes: np.ndarray  # stories
     starts: np.ndarray  # in days, NaN if undated
     df: np.ndarray  # how many stories of the whole store have each term
+    population: int  # and how many it has in all
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -50,29 +54,27 @@ class Profiles:
     def take(self, rows: np.ndarray) -> "Profiles":
         widths = np.diff(self.ends)[rows]
         entries = self.entries[spans(self.ends[rows], widths)]
-        return Profiles(offsets(widths), entries, self.traits[rows], self.sizes[rows], self.starts[rows], self.df)
+        by_event = {name: getattr(self, name)[rows] for name in ("traits", "sizes", "starts")}
+        return replace(self, ends=offsets(widths), entries=entries, **by_event)
 
 
 def profile(corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndarray) -> Profiles:
     """The events of these ascending rows, where `event` numbers them from 0."""
     counts, sizes = analysis.counts[rows], np.bincount(event)
-    named = (analysis.emphasis[rows].data >= NAME).astype(np.float32)
-    is_name = 2 * np.bincount(counts.indices, named, counts.shape[1]) > np.bincount(
-        counts.indices, None, counts.shape[1]
-    )
+    votes = np.where(analysis.emphasis[rows].data >= NAME, 1, -1)
+    is_name = np.bincount(counts.indices, votes, counts.shape[1]) > 0
 
     vectors = salience(corpus, analysis, rows)
     weights = vectors.data * np.where(is_name, NAME_WEIGHT, 1)[vectors.indices]
     # A sum of complex numbers adds up the weights and counts the stories in one pass.
     sums = summed(event, with_data(vectors, (weights + 1j).astype(np.complex64)))
-    ends, kept = heaviest(sums.indptr, sums.indices, np.ascontiguousarray(sums.data.real), EVENT_TERMS)
-    terms, weights, owner = sums.indices[kept], sums.data.real[kept], np.repeat(np.arange(len(sizes)), np.diff(ends))
-    entries = np.empty(len(kept), ENTRY)
-    entries["term"], entries["is_name"] = terms, is_name[terms]
-    entries["weight"] = weights / np.sqrt(np.bincount(owner, weights**2))[owner]
-    entries["stories"] = np.minimum(sums.data.imag[kept], np.iinfo(np.uint16).max)
+    entries = np.empty(sums.nnz, ENTRY)
+    entries["term"], entries["is_name"] = sums.indices, is_name[sums.indices]
+    entries["stories"] = np.minimum(sums.data.imag, np.iinfo(np.uint16).max)
+    ends, entries = _ranked(sums.indptr.astype(np.int64), entries, sums.data.real.copy())
 
     by_story = {
+        "wording": _affair_wording(corpus, rows, vectors),
         "routine": analysis.kind[rows] == Kind.ROUTINE,
         "figures": counts @ (~corpus.is_word).astype(np.int32) / (counts.sum(axis=1) + PLAIN_WORDS),
     }
@@ -80,7 +82,37 @@ def profile(corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndar
     for name, values in by_story.items():
         traits[name] = np.bincount(event, values) / sizes
     starts = corpus.times[rows[np.unique(event, return_index=True)[1]]] / 86400
-    return Profiles(ends, entries, traits, sizes, starts, analysis.df)
+    return Profiles(ends, entries, traits, sizes, starts, analysis.df, analysis.population)
+
+
+def _affair_wording(corpus: Corpus, rows: np.ndarray, vectors: csr_array) -> np.ndarray:
+    """How much of each story's vector lies in words such as "scandal" and "talks"."""
+    languages = np.array(corpus.languages)[rows]
+    keys = {name: affair_keys(name) for name in np.unique(languages).tolist()}
+    is_cue = np.isin(corpus.term_keys, np.concatenate(list(keys.values())))
+    has_cues = np.isin(languages, [name for name in keys if len(keys[name])])
+    return np.where(has_cues, with_data(vectors, vectors.data**2) @ is_cue, USUAL_WORDING)
+
+
+def shared(profiles: Profiles) -> Profiles:
+    """The profiles to compare, where a word that only the event's own few stories have counts for little.
+
+    It can join the event to nothing, and in a small store such words are most of the heaviest. But a word that many
+    of its stories have is what sets it apart, and stays.
+    """
+    entries = profiles.entries
+    own = entries["stories"].clip(1, FEW_STORIES)
+    outside = 1 - own / np.maximum(profiles.df[entries["term"]], own)
+    ends, entries = _ranked(profiles.ends, entries, entries["weight"] * np.sqrt(outside, dtype=np.float32))
+    return replace(profiles, ends=ends, entries=entries)
+
+
+def _ranked(ends: np.ndarray, entries: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of entries with these weights, as a profile has them."""
+    ends, kept = heaviest(ends, np.ascontiguousarray(entries["term"]), weights, EVENT_TERMS)
+    entries, weights, row = entries.take(kept), weights[kept], np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+    entries["weight"] = weights / np.sqrt(np.bincount(row, weights**2))[row]
+    return ends, entries
 
 
 def summed(group: np.ndarray, vectors: csr_array, weights: np.ndarray | None = None) -> csr_array:
@@ -91,7 +123,7 @@ def summed(group: np.ndarray, vectors: csr_array, weights: np.ndarray | None = N
 
 def cut_to(matrix: csr_array, most: int) -> csr_array:
     """Each row's `most` heaviest entries, heaviest first."""
-    ends, kept = heaviest(matrix.indptr, matrix.indices, matrix.data, most)
+    ends, kept = heaviest(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data, most)
     return csr_array((matrix.data[kept], matrix.indices[kept], ends), matrix.shape)
 
 

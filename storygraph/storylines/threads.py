@@ -15,7 +15,7 @@ from storygraph.model.sparse import entry_rows, select
 from storygraph.storylines.profiles import Profiles
 
 # The least likeness that merges two groups, from tight threads to loose ones.
-LEVELS = (0.22, 0.16, 0.12, 0.09)
+LEVELS = (0.22, 0.15, 0.1, 0.07)
 FADED, FADING_DAYS = 0.35, 80.0  # likeness fades with distance in time, towards this share of itself
 
 THREAD_TERMS = 128  # a group keeps so many terms,

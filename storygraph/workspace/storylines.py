@@ -8,12 +8,12 @@ import numpy as np
 
 from storygraph.errors import NotFound
 from storygraph.model.arrays import positions
-from storygraph.model.describe import moment
 from storygraph.model.shown import ShownList
 from storygraph.model.storyline import FirstReport, Lead, Neighbour, Step, Storyline, StorylineDetail, storyline_id
-from storygraph.model.views import event_id
+from storygraph.model.views import event_id, moment
 from storygraph.store import storylines as stored
 from storygraph.store.layout import storylines as layout
+from storygraph.store.layout.developments import HEADLINE
 from storygraph.store.layout.events import EVENT, MEMBERS, SIZE, START
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
@@ -133,7 +133,8 @@ def _steps(snapshot: Snapshot, events: np.ndarray, leads: list[Lead]) -> list[St
     for lead in leads:
         after[lead.target].append(lead)
     sizes, parents = snapshot[SIZE][events].tolist(), positions(snapshot[layout.SOURCES][events][:, 0], events).tolist()
-    columns = after, snapshot[START][events], sizes, stored.heading_stories(snapshot, events), branches(parents, sizes)
+    headings = snapshot.stories(snapshot[HEADLINE][events])
+    columns = after, snapshot[START][events], sizes, headings, branches(parents, sizes)
     return [
         Step(event, moment(start), size, story.headline, story.source, branch, after[event])
         for event, start, size, story, branch in zip(*columns)

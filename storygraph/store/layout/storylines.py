@@ -26,4 +26,5 @@ IMPORTANCE = Column("storyline.importance", "<f4")
 TERMS = Lists("storyline.terms", "<i4", rows=256)  # heaviest first
 NAME = Texts("storyline.name", rows=256)
 NAMED_AT = Column("storyline.named_at", "<i4")  # its size when it was last named
+NAMED_FROM = Index("storylines.by_sample")  # by story: the storylines whose names were ever drawn from it
 HEIR = Column("storyline.heir", "<i4")  # for one that is gone, the storyline that took it in, or 0

@@ -18,15 +18,17 @@ from storygraph.workspace.stages.storylines import linking, profiles, records
 def update(snapshot: Snapshot, batch: Batch) -> None:
     events = np.union1d(batch.events, batch.analysis.event[batch.counted])
     profiles.save(snapshot, batch.window, events)
-    _regroup(snapshot, events)
+    _regroup(snapshot, events, storylines=events[:0])
 
 
 def forget(snapshot: Snapshot, departure: Departure) -> None:
     events = departure.events
     profiles.save(snapshot, snapshot.window(snapshot[MEMBERS].get(events)[1]), events)
-    storylines = snapshot[layout.STORYLINE][events]
-    snapshot[layout.NAMED_AT][storylines[storylines > 0]] = 0  # the name may have words that only those stories had
-    _regroup(snapshot, events)
+    # A name may have words that only these stories had, even if their events have since left its storyline.
+    named = np.union1d(snapshot[layout.STORYLINE][events], snapshot[layout.NAMED_FROM].find(departure.numbers)[1])
+    named = named[snapshot[layout.STORIES][named] > 0]
+    snapshot[layout.NAMED_AT][named] = 0
+    _regroup(snapshot, events, named)
 
 
 def reset(snapshot: Snapshot) -> None:
@@ -38,9 +40,10 @@ def reset(snapshot: Snapshot) -> None:
     snapshot.tally(storylines=-snapshot.header.totals.storylines)
 
 
-def _regroup(snapshot: Snapshot, changed: np.ndarray) -> None:
+def _regroup(snapshot: Snapshot, changed: np.ndarray, storylines: np.ndarray) -> None:
+    """Around the events that changed, and these storylines besides."""
     near = np.union1d(changed, profiles.neighbours(snapshot, changed))
-    open_storylines = np.setdiff1d(snapshot[layout.STORYLINE][near], [0])
+    open_storylines = np.setdiff1d(np.append(snapshot[layout.STORYLINE][near], storylines), [0])
     involved = np.union1d(near, snapshot[layout.EVENTS].get(open_storylines)[1])
     before = snapshot[layout.STORYLINE][involved]
 

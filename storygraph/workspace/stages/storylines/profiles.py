@@ -12,7 +12,7 @@ from storygraph.store.layout.stories import KEY
 from storygraph.store.layout.words import TERM_KEY
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.window import Window
-from storygraph.storylines.profiles import Profiles, cut_to, profile
+from storygraph.storylines.profiles import Profiles, cut_to, profile, shared
 
 INDEXED_TERMS = 8
 SEASON_DAYS, SEASONS = 120, 2**16  # an event looks in its own season and the two beside it, so look-ups stay bounded
@@ -56,7 +56,10 @@ def load(snapshot: Snapshot, events: np.ndarray) -> Loaded:
     terms = terms[np.argsort(snapshot[TERM_KEY][terms])]
     entries["term"] = places_of(entries["term"], terms)
     traits, sizes, starts = (snapshot[column][events] for column in (layout.PROFILE_TRAITS, SIZE, START))
-    return Loaded(Profiles(offsets(widths), entries, traits, sizes, starts / 86400, snapshot[DF][terms]), events, terms)
+    stored = Profiles(
+        offsets(widths), entries, traits, sizes, starts / 86400, snapshot[DF][terms], snapshot.notes["counted"]
+    )
+    return Loaded(shared(stored), events, terms)
 
 
 def neighbours(snapshot: Snapshot, events: np.ndarray) -> np.ndarray:

@@ -27,14 +27,13 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     profiles, events, group = loaded.profiles.take(rows), loaded.events[rows], affair[rows] - 1
     counts, sizes = np.bincount(group), np.bincount(group, profiles.sizes).astype(np.int32)
     worth = np.bincount(group, importance(profiles.sizes, chances[rows]))
-    numbers = _numbers(snapshot, events, group, profiles.sizes, opened, worth)
+    numbers = _numbers(snapshot, events, group, profiles.sizes, worth)
 
     before = snapshot[layout.STORYLINE][loaded.events]
     after = np.append(0, numbers)[affair]
     snapshot[layout.STORYLINE][loaded.events] = after
     snapshot[layout.FORMER_STORYLINE][loaded.events[before > 0]] = np.where(after > 0, 0, before)[before > 0]
-    for number in np.setdiff1d(opened, numbers).tolist():
-        _close(snapshot, number, after[before == number])
+    _close(snapshot, np.setdiff1d(opened, numbers))
     snapshot.tally(storylines=len(numbers) - len(opened))
     if not len(numbers):
         return
@@ -42,7 +41,7 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     order, firsts = np.argsort(group, kind="stable"), np.cumsum(counts) - counts
     has_changed = (snapshot[layout.STORIES][numbers] != sizes) | (snapshot[layout.NAMED_AT][numbers] == 0)
     snapshot[layout.EVENTS].put(numbers, counts, events[order])
-    snapshot[layout.STORIES][numbers], snapshot[layout.HEIR][numbers] = sizes, 0
+    snapshot[layout.STORIES][numbers] = sizes
     snapshot[layout.BEGAN][numbers] = np.fmin.reduceat(snapshot[START][events[order]], firsts)
     snapshot[layout.ENDED][numbers] = np.fmax.reduceat(snapshot[END][events[order]], firsts)
     snapshot[layout.IMPORTANCE][numbers[has_changed]] = worth[has_changed]
@@ -58,32 +57,31 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
 
 
 def _numbers(
-    snapshot: Snapshot, events: np.ndarray, group: np.ndarray, sizes: np.ndarray, opened: np.ndarray, worth: np.ndarray
+    snapshot: Snapshot, events: np.ndarray, group: np.ndarray, sizes: np.ndarray, worth: np.ndarray
 ) -> np.ndarray:
-    """An old number goes to the group with most of its stories. New ones are given out by importance."""
+    """An old number goes to the group with most of its stories, or else leads there. New ones go by importance."""
     current = snapshot[layout.STORYLINE][events]
     old = np.where(current > 0, current, snapshot[layout.FORMER_STORYLINE][events])
-    is_free = (old > 0) & (np.isin(old, opened) | (snapshot[layout.STORIES][old] == 0))
-    overlaps: Counter[tuple[bool, int, int]] = Counter()
-    for is_open, number, heir, size in zip(*(v[is_free].tolist() for v in (np.isin(old, opened), old, group, sizes))):
-        overlaps[is_open, number, heir] += size
-    numbers = np.zeros(len(worth), np.int32)
-    for _, number, heir in sorted(overlaps, key=lambda claim: (not claim[0], -overlaps[claim])):
-        if not numbers[heir] and number not in numbers:
-            numbers[heir] = number
+    is_free = (current > 0) | ((old > 0) & (snapshot[layout.STORIES][old] == 0))
+    overlaps: Counter[tuple[int, int]] = Counter()
+    for number, claimant, size in zip(old[is_free].tolist(), group[is_free].tolist(), sizes[is_free].tolist()):
+        overlaps[number, claimant] += size
+    numbers, heirs = np.zeros(len(worth), np.int32), dict[int, int]()
+    for (number, claimant), _ in overlaps.most_common():
+        if number not in heirs:
+            heirs[number] = claimant
+            numbers[claimant] = numbers[claimant] or number
     new = np.flatnonzero(numbers == 0)
     numbers[new[np.argsort(-worth[new], kind="stable")]] = snapshot.claim("storyline", len(new))
+    snapshot[layout.HEIR][list(heirs)] = [numbers[heir] * (numbers[heir] != number) for number, heir in heirs.items()]
     return numbers
 
 
-def _close(snapshot: Snapshot, number: int, successors: np.ndarray) -> None:
-    """`successors` has the storyline that each of its events is in now."""
-    heirs = Counter(successors[successors > 0].tolist()).most_common(1)
-    snapshot[layout.HEIR][number] = heirs[0][0] if heirs else 0
+def _close(snapshot: Snapshot, numbers: np.ndarray) -> None:
     for column in (layout.STORIES, layout.BEGAN, layout.ENDED, layout.IMPORTANCE, layout.NAMED_AT):
-        snapshot[column][number] = column.empty
+        snapshot[column][numbers] = column.empty
     for table in (layout.EVENTS, layout.TERMS, layout.NAME):
-        snapshot[table].erase([number])
+        snapshot[table].erase(numbers)
 
 
 def _name(snapshot: Snapshot, numbers: np.ndarray, keys: csr_array, terms: np.ndarray) -> None:
@@ -92,8 +90,10 @@ def _name(snapshot: Snapshot, numbers: np.ndarray, keys: csr_array, terms: np.nd
     for number in numbers.tolist():
         stories = members(snapshot, number)
         samples.append(stories[np.linspace(0, len(stories) - 1, min(len(stories), NAMING_STORIES)).astype(int)])
-    window = snapshot.window(np.concatenate(samples), tokens=True)
-    corpus, rows, columns = window.corpus, window.rows_of(np.concatenate(samples)), window.columns_of(terms)
+    sampled = np.concatenate(samples)
+    snapshot[layout.NAMED_FROM].add(sampled, np.repeat(numbers, list(map(len, samples))))
+    window = snapshot.window(sampled, tokens=True)
+    corpus, rows, columns = window.corpus, window.rows_of(sampled), window.columns_of(terms)
     openings, languages, names = naming.openings(corpus, rows), (corpus.languages[row] for row in rows), []
     for place, (sample, words) in enumerate(zip(samples, listed_words(snapshot, layout.TERMS, numbers))):
         own = slice(*keys.indptr[place : place + 2])

@@ -1,0 +1,107 @@
+"""The array algorithms, against brute force on random profiles."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from storygraph.model.storyline import ENTRY, TRAITS
+from storygraph.storylines import leads, threads
+from storygraph.storylines.branches import branches
+from storygraph.storylines.profiles import Profiles, cut_to, shared
+
+
+def random_profiles(seed, events=12, terms=14, dated=True):
+    """So few events and terms that none of the search's bounds is reached."""
+    rng = np.random.default_rng(seed)
+    weights = rng.random((events, terms)) ** 4 * (rng.random((events, terms)) < 0.4)
+    weights[np.arange(events), rng.integers(terms, size=events)] += 0.5
+    matrix = cut_to(csr_array((weights / np.linalg.norm(weights, axis=1)[:, None]).astype(np.float32)), terms)
+    entries = np.zeros(matrix.nnz, ENTRY)
+    entries["term"], entries["weight"], entries["stories"] = matrix.indices, matrix.data, 1
+    starts = np.sort(rng.integers(200, size=events)) + (0.0 if dated else np.nan)
+    sizes, traits = rng.integers(1, 9, events), np.zeros(events, TRAITS)
+    return Profiles(matrix.indptr.astype(np.int64), entries, traits, sizes, starts, np.full(terms, 50), 1000)
+
+
+def likeness(profiles, one, other):
+    vectors, mass = profiles.matrix().toarray(), profiles.masses
+    sums = [mass[group] @ vectors[group] for group in (one, other)]
+    products = sums[0] * sums[1]
+    dot = products.sum() - products.max() / 2
+    cosine, average_link = dot / np.prod(np.linalg.norm(sums, axis=1)), dot / (mass[one].sum() * mass[other].sum())
+    means = [np.average(profiles.starts[group], weights=mass[group]) for group in (one, other)]
+    spreads = [np.average((profiles.starts[g] - m) ** 2, weights=mass[g]) ** 0.5 for g, m in zip((one, other), means)]
+    apart = np.nan_to_num(np.hypot(means[0] - means[1], spreads[0] - spreads[1]))
+    return np.sqrt(cosine * average_link) * (threads.FADED + (1 - threads.FADED) * np.exp(-apart / threads.FADING_DAYS))
+
+
+def brute_threads(profiles):
+    groups = [[event] for event in range(len(profiles))]
+    for level in threads.LEVELS:
+        while len(groups) > 1:
+            one, other = max(combinations(groups, 2), key=lambda pair: likeness(profiles, *pair))
+            if likeness(profiles, one, other) <= level:
+                break
+            groups = [group for group in groups if group not in (one, other)] + [sorted(one + other)]
+        yield sorted(groups)
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_threads_are_those_of_merging_the_best_pair_each_time(dated):
+    same = []
+    for seed in range(20):
+        profiles = random_profiles(seed, dated=dated)
+        for thread, expected in zip(threads.find_threads(profiles), brute_threads(profiles)):
+            same.append([np.flatnonzero(thread == t).tolist() for t in range(thread.max() + 1)] == expected)
+    assert np.mean(same) > 0.9  # not always, since a partner that has grown is kept while it is nearly as good
+
+
+def test_routine_events_join_nothing():
+    profiles = random_profiles(0)
+    profiles.traits["routine"][:6] = 1
+    loosest = threads.find_threads(profiles)[-1]
+    assert (np.bincount(loosest)[loosest[:6]] == 1).all() and np.bincount(loosest).max() > 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_row_is_cut_to_its_heaviest_entries_with_ties_going_to_the_first_term(seed):
+    dense = np.random.default_rng(seed).integers(4, size=(9, 11)).astype(np.float32)
+    cut = cut_to(csr_array(dense), 4)
+    for row, values in enumerate(dense):
+        expected = [term for term in np.argsort(-values, kind="stable")[:4] if values[term]]
+        assert cut.indices[cut.indptr[row] : cut.indptr[row + 1]].tolist() == expected
+
+
+def test_a_term_that_no_other_event_has_is_dropped_and_the_rest_make_up_for_it():
+    profiles = random_profiles(1)
+    profiles.df[3] = 1
+    before, after = profiles.matrix().toarray(), shared(profiles).matrix().toarray()
+    before[:, 3] = 0
+    assert np.allclose(after, before / np.linalg.norm(before, axis=1)[:, None].clip(1e-9), atol=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_each_edge_is_the_strongest_claim_and_names_the_words_that_make_it(seed):
+    profiles, storyline = random_profiles(seed), np.random.default_rng(seed).integers(3, size=12)
+    vectors, days = profiles.matrix().toarray(), profiles.starts
+    found = leads.find_leads(profiles, storyline, np.arange(12))
+    for target, sources in enumerate(found.sources):
+        recency = leads.FADED + (1 - leads.FADED) * np.exp((days - days[target]) / leads.RECENT_DAYS)
+        claims = vectors @ vectors[target] * recency * profiles.sizes**leads.SIZE_POWER
+        claims *= (days < days[target]) & (storyline == storyline[target]) & (storyline > 0)
+        assert sources[0] == (claims.argmax() if claims.any() else -1)
+        for slot in np.flatnonzero(sources >= 0):
+            source, products = sources[slot], vectors[sources[slot]] * vectors[target]
+            assert days[source] < days[target] and (storyline[source] != storyline[target]) == (slot == leads.OUTSIDE)
+            assert found.strengths[target, slot] == pytest.approx(products.sum(), abs=1e-5)
+            words = [term if products[term] else -1 for term in np.argsort(-products)[:4]]
+            assert found.terms[target, slot].tolist() == words
+            assert slot != leads.OUTSIDE or words[1] >= 0
+
+
+def test_a_branch_needs_to_go_on():
+    assert branches([-1, 0, 0, 1, 2, 3, 4], [9, 5, 2, 5, 2, 5, 2]) == [0, 0, 1, 0, 1, 0, 1]
+    assert branches([-1, 0, 0, 1, 2, 3], [9, 5, 2, 5, 2, 5]) == [0] * 6
+    assert branches([-1, -1, 0, 1, 2, 3], [2, 5, 2, 5, 2, 5]) == [1, 0, 1, 0, 1, 0]
