@@ -59,7 +59,7 @@ def events(
             say(f"{counted(pending, 'story is', 'stories are')} not analysed yet. Run `storygraph detect`.")
     if as_json:
         for event in found:
-            print_json(asdict(event))
+            print_json(vars(event))
     elif found:
         print_events(found)
     say_rest(len(found), len(numbers), "event", "events")

@@ -13,4 +13,5 @@ def newsworthy(novelty: np.ndarray, kind: np.ndarray, has_report: np.ndarray, si
     """`has_report` is about each story's event, and `sizes` is 0 except at the report that broke a development."""
     is_filler = np.isin(kind, [Kind.OPINION, Kind.ROUTINE]) & ~has_report
     prominence = BIGGEST * (1 - np.exp(-((np.maximum(sizes - 1, 0) / TYPICAL_FOLLOWING) ** 2)))
-    return np.maximum(np.where(is_filler, NOT_NEWS * novelty, novelty), prominence).astype(np.float32)
+    weighed = np.maximum(np.where(is_filler, NOT_NEWS * novelty, novelty), prominence)
+    return np.where(novelty > 0, weighed, 0).astype(np.float32)  # a copy stays at 0

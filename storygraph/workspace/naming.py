@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.errors import NotFound
-from storygraph.store.layout import developments, events
+from storygraph.store.layout import events
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.candidates import Candidates, candidates
 from storygraph.workspace.identity import stories_named
@@ -38,7 +38,7 @@ def locate(snapshot: Snapshot, name: str) -> int:
 
 
 def resolve(snapshot: Snapshot, name: str) -> Named:
-    """An event or some words stand for the report that broke the news. What words were taken for is logged."""
+    """An event stands for its first story, and words for a report. What words were taken for is logged."""
     if (number := named_exactly(snapshot, name)) is not None:
         return Named(number, [], False)
     return taken(snapshot, name, worded(snapshot, name))
@@ -61,10 +61,7 @@ def named_exactly(snapshot: Snapshot, name: str) -> int | None:
     snapshot.require_stories()
     if story := stories_named([name], snapshot).get(name):
         return int(snapshot.numbers_of([story.id])[0])
-    if not event_number(name):
-        return None
-    event = known_event(snapshot, name)
-    return int(broke if (broke := snapshot[developments.BROKE][event]) >= 0 else snapshot[events.FIRST][event])
+    return int(snapshot[events.FIRST][known_event(snapshot, name)]) if event_number(name) else None
 
 
 def worded(snapshot: Snapshot, words: str) -> Candidates:

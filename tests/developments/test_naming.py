@@ -39,9 +39,9 @@ def test_every_title_of_the_sample_names_a_story_with_that_title(analysed, sampl
         assert row["title"].startswith(analysed.explain(row["title"]).story.title)
 
 
-def test_an_event_stands_for_the_report_that_broke_it(takeover):
+def test_an_event_stands_for_its_first_story(takeover):
     event = takeover.events()[0]
-    assert takeover.explain(event.id).story.id == event.broke != event.first_story
+    assert takeover.explain(event.id).story.id == "preview"
 
 
 def test_the_runners_up_are_other_developments(analysed):
