@@ -1,4 +1,4 @@
-"""How well a chain holds together: minedge, its rank among random chains, dispersion and redundancy."""
+"""How well a chain holds together: minedge, its rank among rival chains, dispersion and redundancy."""
 
 import math
 from dataclasses import dataclass
@@ -8,12 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.chains.influence import word_reach
-from storygraph.chains.program import Program
+from storygraph.errors import StorygraphError
 from storygraph.model.chain import Scoring
 
 WORDS_PER_LINK = 20  # offered to the program; weaker words than these seldom change its optimum
-RANDOM_CHAINS = 100
-RANDOM_STORIES = 30  # beyond twice the chain's length: random chains come from one sample, so they share its walks
 NEGLIGIBLE = 0.01  # a word that never gives this share of a link's strength only takes up slack, and is not shown
 TIE_BREAK = 1e-5  # spends spare activation on the stronger links, where the optimum leaves it free
 
@@ -29,13 +27,13 @@ class Coherence:
         return float(self.strengths.min())
 
 
-def coherence(counts: csr_array, rows: list[int], scoring: Scoring) -> Coherence:
-    """Solve the minedge program for a chain, and compare it with random chains of the same length."""
-    random = np.random.default_rng(0)
-    worded = np.flatnonzero(np.diff(counts.indptr))
-    sample = np.sort(random.choice(worded, min(len(worded), 2 * len(rows) + RANDOM_STORIES), replace=False))
-    terms, reach = word_reach(counts, np.concatenate([rows, sample]), scoring.influence)
-    own, others = reach[: len(rows)], reach[len(rows) :]
+def coherence(counts: csr_array, df: np.ndarray, rows: np.ndarray, rivals: np.ndarray, scoring: Scoring) -> Coherence:
+    """Solve the minedge program for a chain, and for its rivals.
+
+    A rival is a pair: the place of a step, and the row of a look-alike that is put there instead.
+    """
+    terms, reach = word_reach(counts, df, np.append(rows, rivals[:, 1]), scoring.influence)
+    own = reach[: len(rows)]
     limits = scoring.k_total or len(rows) - 1, scoring.k_trans
 
     influence = own[:-1] * own[1:]
@@ -44,15 +42,17 @@ def coherence(counts: csr_array, rows: list[int], scoring: Scoring) -> Coherence
     strengths = parts.sum(axis=1)
     activation *= (parts > NEGLIGIBLE * strengths[:, None]).any(axis=0)
     active = [{int(terms[column]): float(link[column]) for column in np.flatnonzero(link)} for link in activation]
-    if len(sample) < 2 * len(rows):
-        return Coherence(strengths, active, None)
-    chains = (np.sort(random.choice(len(sample), len(rows), replace=False)) for _ in range(RANDOM_CHAINS))
-    lower = sum(_falls_below(strengths.min(), others, chain, *limits) for chain in chains)
-    return Coherence(strengths, active, lower / RANDOM_CHAINS)
+    lower = [
+        _falls_below(
+            strengths.min(), reach, np.where(np.arange(len(rows)) == place, rival, np.arange(len(rows))), *limits
+        )
+        for rival, place in enumerate(rivals[:, 0], len(rows))
+    ]
+    return Coherence(strengths, active, round(sum(lower) / len(lower), 4) if lower else None)
 
 
 def _falls_below(minedge: float, reach: np.ndarray, chain: np.ndarray, k_total: float, k_trans: float) -> bool:
-    """Whether a chain's minedge is under this one. Most random chains have a link that settles it without a solver."""
+    """Whether a chain's minedge is under this one. Most rivals have a link that settles it without a solver."""
     if minedge == 0:
         return False
     words = min(math.ceil(min(k_total, k_trans)), reach.shape[1])
@@ -68,6 +68,8 @@ def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarra
     This is the linear program of Shahaf and Guestrin (2010). A word is switched on at most once in all, `k_total`
     words are switched on along the chain, and `k_trans` are active on any link.
     """
+    import pulp
+
     activation = np.zeros(influence.shape)
     if not influence.any():
         return activation
@@ -75,25 +77,37 @@ def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarra
     scaled = influence / best[best > 0].min()  # raw influences are smaller than the solver's tolerances
     offered = min(max(WORDS_PER_LINK, 2 * math.ceil(k_trans)), influence.shape[1])
     strongest = np.argsort(-influence, axis=1, kind="stable")[:, :offered]
-    words = np.unique(strongest[np.take_along_axis(influence, strongest, 1) > 0])
-    # A word has variables from the first link that it can help to the last.
-    helps = influence[:, words].T > 0
-    word, link = np.nonzero(
-        np.maximum.accumulate(helps, axis=1) & np.maximum.accumulate(helps[:, ::-1], axis=1)[:, ::-1]
-    )
-    place = np.arange(len(word))
-    active, initiated, weakest = place, len(word) + place, 2 * len(word)
-    carried = np.flatnonzero(np.diff(word) == 0)  # each is followed by the same word's next link
-    sharing = np.flatnonzero(best)  # a link that shares no word scores 0 whatever is active; the rest are explained
 
-    program = Program(upper=np.append(np.ones(weakest), np.inf))
-    program.at_most(0, (place, active, 1), (place, initiated, -1), (carried + 1, active[carried], -1))
-    program.at_most(1, (word, initiated, 1))
-    program.at_most(k_total, (0, initiated, 1))
-    program.at_most(k_trans, (link, active, 1))
-    program.at_most(0, (sharing, weakest, 1), (link, active, -scaled[link, words[word]]))
-    spare = TIE_BREAK * influence[link, words[word]] / np.where(best > 0, best, 1)[link]
-    activation[link, words[word]] = program.maximise(np.concatenate([spare, np.zeros(len(word)), [1]]))[active]
+    program = pulp.LpProblem("minedge", pulp.LpMaximize)
+    weakest = program.add_variable("weakest", 0)
+    active: list[dict[int, pulp.LpVariable]] = [{} for _ in influence]
+    switches = []
+    for word in np.unique(strongest[np.take_along_axis(influence, strongest, 1) > 0]).tolist():
+        useful = np.flatnonzero(influence[:, word])
+        before, initiations = 0, []
+        for link in range(useful[0], useful[-1] + 1):
+            active[link][word] = program.add_variable(f"active_{word}_{link}", 0, 1)
+            initiations.append(program.add_variable(f"init_{word}_{link}", 0, 1))
+            program += active[link][word] <= before + initiations[-1]
+            before = active[link][word]
+        program += pulp.lpSum(initiations) <= 1
+        switches += initiations
+    program += pulp.lpSum(switches) <= k_total
+    objective = [weakest]
+    for link, words in enumerate(active):
+        if words:
+            program += pulp.lpSum(words.values()) <= k_trans
+        if best[link]:  # a link that shares no word scores 0 whatever is active, so the others are still explained
+            program += pulp.lpSum(words[word] * float(scaled[link, word]) for word in words) >= weakest
+            objective += [words[word] * float(TIE_BREAK * influence[link, word] / best[link]) for word in words]
+    program.setObjective(pulp.lpSum(objective))
+    # HiGHS fixes its number of threads at its first use in a process, and fails if another is asked for later.
+    program.solve(pulp.HiGHS(msg=False))
+    if program.sol_status != pulp.LpSolutionOptimal:
+        raise StorygraphError(f"The chain could not be scored: the solver answered {pulp.LpStatus[program.status]!r}.")
+
+    for link, words in enumerate(active):
+        activation[link, list(words)] = [variable.value() for variable in words.values()]
     return np.where(activation > 1e-9, np.minimum(activation, 1), 0)
 
 

@@ -53,3 +53,9 @@ def soergel(vectors: csr_array, one: csr_array) -> np.ndarray:
 def soergel_table(vectors: csr_array) -> np.ndarray:
     """The distance between every two of a few stories."""
     return np.array([soergel(vectors, vectors[[row]]) for row in range(vectors.shape[0])])
+
+
+def highest(scores: np.ndarray, most: int) -> np.ndarray:
+    """Where the highest positive scores are, the highest first. Of equal ones, the earlier wins."""
+    found = np.flatnonzero(scores > 0)
+    return found[np.argsort(-scores[found], kind="stable")[:most]]

@@ -7,21 +7,27 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.model.chain import Influence
-from storygraph.model.sparse import with_data
+from storygraph.model.sparse import entries_by_column, with_data
 
 RESTART = 0.25
 ROUND_TRIPS = 12  # story to word to story; a thousandth of the walk's mass is left after these
 
 
-def word_reach(counts: csr_array, rows: np.ndarray, influence: Influence) -> tuple[np.ndarray, np.ndarray]:
-    """The terms that these stories reach, and the factor of each story (row) for each of them (column)."""
+def word_reach(
+    counts: csr_array, df: np.ndarray, rows: np.ndarray, influence: Influence
+) -> tuple[np.ndarray, np.ndarray]:
+    """The terms that these stories reach, and the factor of each story (row) for each of them (column).
+
+    `counts` may be a sample of the store, over which `df` is counted.
+    """
     frequencies = with_data(counts, counts.data.astype(np.float32))
     per_token = 1 / np.maximum(frequencies @ np.ones(counts.shape[1], np.float32), 1)
-    mass = frequencies.T @ per_token  # the sum of p(w|d) over all stories
+    mass = frequencies.T @ per_token  # the sum of p(w|d) over the sample
     own = frequencies[rows]
     if influence == "direct":  # eq. 3: p(w|i)·p(j|w), where p(j|w) = p(w|j) / mass[w]
         terms = np.unique(own.indices)
-        return terms, own[:, terms].toarray() * per_token[rows, None] / np.sqrt(mass[terms], dtype=float)
+        whole = mass[terms] * df[terms] / entries_by_column(counts)[terms]
+        return terms, own[:, terms].toarray() * per_token[rows, None] / np.sqrt(whole, dtype=float)
     terms = np.flatnonzero(mass)
     choices = with_data(counts, frequencies.data * np.repeat(per_token, np.diff(counts.indptr)))[:, terms]
     return terms, _walk_reach(choices, rows, mass[terms])

@@ -6,31 +6,42 @@ from scipy.sparse import csr_array
 from storygraph.chains.distance import prominence
 from storygraph.compiled import kernel
 from storygraph.model.analysis import PLACE, Analysis
+from storygraph.model.corpus import Corpus, Shape
 from storygraph.model.sparse import select, with_data
 
 KEY_TERMS = 7  # a story lies in at most 2**KEY_TERMS concepts, however often it is rewritten
 FOR_LATER = 3  # its very heaviest terms are kept even if no other story has them yet
-SMOOTHING = 30  # stories: without it, a small store's stray words would outweigh the subjects that fill it
+SMOOTHING = 100  # stories: without it, a small store's stray words would outweigh the subjects that fill it
 HEADLINED = 0.1  # a term that is in the titles of this share of its stories is as good a subject as any
 
 
-def key_terms(analysis: Analysis, rows: np.ndarray, usable: np.ndarray) -> csr_array:
+def key_terms(corpus: Corpus, analysis: Analysis, rows: np.ndarray, usable: np.ndarray) -> csr_array:
     """The heaviest of the `usable` terms in each of these rows."""
     counts, emphasis, df = analysis.counts[rows], analysis.emphasis[rows], analysis.df
     rarity = np.log((analysis.population + SMOOTHING + 1) / (df + SMOOTHING))
-    weights = prominence(counts, emphasis, rarity) * (subjecthood(analysis) * usable).astype(np.float32)[counts.indices]
+    weights = (
+        prominence(counts, emphasis, rarity)
+        * (subjecthood(corpus, analysis) * usable).astype(np.float32)[counts.indices]
+    )
     starts = counts.indptr.astype(np.int64)
     chosen = _heaviest(starts, weights * (df > 1)[counts.indices], KEY_TERMS) | _heaviest(starts, weights, FOR_LATER)
     return select(with_data(counts, chosen), chosen)
 
 
-def subjecthood(analysis: Analysis) -> np.ndarray:
-    """How far each term behaves as a subject does: editors put it in titles, and a story that has it repeats it."""
-    terms, size = analysis.counts.indices, analysis.counts.shape[1]
-    held = np.bincount(terms, minlength=size)
-    titled = np.bincount(terms[analysis.emphasis.data & PLACE == 0], minlength=size)
-    repeated = np.bincount(terms[analysis.counts.data > 1], minlength=size)
-    return np.sqrt(np.minimum((titled + HEADLINED) / (held + 2), HEADLINED)) * (repeated + 1) / (held + 3)
+def subjecthood(corpus: Corpus, analysis: Analysis) -> np.ndarray:
+    """How far each term behaves as a subject does.
+
+    Editors put a subject in titles, a story that has it repeats it, and unlike a unit it seldom stands by a figure.
+    """
+    counts, size = analysis.counts, analysis.counts.shape[1]
+    held, uses = np.bincount(counts.indices, minlength=size), np.bincount(counts.indices, counts.data, size)
+    titled = np.bincount(counts.indices[analysis.emphasis.data & PLACE == 0], minlength=size)
+    repeated = np.bincount(counts.indices[counts.data > 1], minlength=size)
+    figures = np.flatnonzero((corpus.form_shapes == Shape.NUMBER)[corpus.tokens[1:-1]])
+    beside = corpus.form_terms[corpus.tokens[np.append(figures, figures + 2)]]
+    measuring = np.minimum(np.bincount(beside[beside >= 0], minlength=size) / (uses + 3), 0.9)
+    headlined = np.minimum((titled + HEADLINED) / (held + 20), HEADLINED)
+    return np.sqrt(headlined) * (repeated + 1) / (held + 6) * (1 - measuring) ** 2
 
 
 @kernel

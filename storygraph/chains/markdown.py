@@ -1,11 +1,7 @@
-"""A chain in words, and as a Markdown brief with citations."""
-
-import re
-from urllib.parse import quote
+"""A chain's figures in words, and a chain as a Markdown brief with citations."""
 
 from storygraph.model.chain import Chain, Link, Step
-
-_MARKUP = re.compile(r"([\\`*_\[\]<>&|~#!$@])|(:)(?=//)|(?<=www)(\.)")
+from storygraph.text.markdown import Source, Sources, escaped
 
 
 def coverage(step: Step) -> str:
@@ -14,50 +10,50 @@ def coverage(step: Step) -> str:
 
 
 def grounds(link: Link) -> str:
-    """A link's names, other shared words, concept and distance."""
-    concept = f"{', '.join(link.concept)} ({link.concept_support:,} stories)" if link.concept else "none"
+    """A link's names, other shared words, concept and figures."""
     parts = {
         "names": ", ".join(link.names),
         "words": ", ".join(word for word in link.words if word not in link.names),
-        "concept": concept,
+        "concept": f"{', '.join(link.concept)} (support {link.concept_support:,})" if link.concept else "none",
         "distance": f"{link.distance:.2f}",
+        "strength": f"{link.strength:.3g}",
+        "active": ", ".join(f"{word} {level:.2f}" for word, level in link.active.items()) or "none",
     }
     return "; ".join(f"{name}: {value}" for name, value in parts.items() if value)
 
 
-def verdict(chain: Chain) -> str:
+def figures(chain: Chain) -> str:
     """A chain's scores."""
-    rank = "" if chain.rank is None else f" (above {chain.rank:.0%} of random chains)"
+    against = "its rivals" if chain.verdict else "random chains"  # as a chain from before verdicts was ranked
+    rank = "" if chain.rank is None else f" (above {chain.rank:.0%} of {against})"
     dispersion = "" if chain.dispersion is None else f", dispersion {chain.dispersion:.2f}"
     return f"minedge {chain.minedge:.3g}{rank}{dispersion}, redundancy {chain.redundancy:.0%}"
 
 
-def as_markdown(chain: Chain) -> str:
+def asides(chain: Chain) -> list[tuple[str, list[Step]]]:
+    """The lists of stories that follow a chain, each with its heading."""
+    lists = {"Stories that speak of both ends": chain.bridges, "Left out": chain.left_out}
+    return [(heading, steps) for heading, steps in lists.items() if steps]
+
+
+def as_markdown(chain: Chain, scores: bool = False) -> str:
     """The chain and its alternatives, with one numbered list of sources."""
     chains = [chain, *chain.alternatives]
-    sources = {step.id: step for each in chains for step in each.stories}
-    cite = {story_id: f"\\[{number}\\]" for number, story_id in enumerate(sources, 1)}
-    blocks = [f"# From “{_text(chain.stories[0].title)}” to “{_text(chain.stories[-1].title)}”"]
+    cited = [step for each in chains for step in each.stories] + [step for _, steps in asides(chain) for step in steps]
+    sources = Sources(Source(step.id, step.title, step.source, step.day, step.url) for step in cited)
+    blocks = [f"# {escaped(chain.name or f'From “{chain.stories[0].title}” to “{chain.stories[-1].title}”')}"]
     for number, each in enumerate(chains):
-        blocks += [f"## Alternative {number}"] * bool(number) + [f"Chain {each.id}: {verdict(each)}."]
+        blocks += [f"## Alternative {number}"] * bool(number)
+        blocks += [f"**{each.verdict.capitalize()}.** {escaped(each.reason)}"] if each.verdict else []
+        blocks += [f"Chain {each.id}: {figures(each)}."] * scores
         for place, step in enumerate(each.stories):
-            blocks += [f"### {step.day}: {_text(step.title)} {cite[step.id]}", f"Event {_text(coverage(step))}."]
+            blocks.append(f"### {step.day}: {escaped(step.title)} {sources.cite(step.id)}")
+            told = [step.sentence and f"“{escaped(step.sentence)}”", step.source and f"— {escaped(step.source)}"]
+            blocks += [f"> {' '.join(filter(None, told))}"] * any(told)
             for link in each.links[place : place + 1]:
-                blocks.append(f"{'**Weak link**' if link.weak else 'Link'} to the next story: {_text(grounds(link))}.")
-                quoted = zip(link.sentences, each.stories[place:])
-                blocks += [f"> {cite[side.id]} “{_text(sentence)}”" for sentence, side in quoted if sentence]
-    listed = [f"{number}. {_citation(step)}" for number, step in enumerate(sources.values(), 1)]
-    return "\n\n".join([*blocks, "## Sources", "\n".join(listed)]) + "\n"
-
-
-def _citation(step: Step) -> str:
-    parts = [f"“{_text(step.title)}”", _text(step.source or ""), step.day, f"story {_text(step.id)}"]
-    if step.url:
-        is_web = step.url.lower().startswith(("http://", "https://"))
-        parts.append(f"<{quote(step.url, safe='%/:=&?~#+!$,;@()*')}>" if is_web else _text(step.url))
-    return ", ".join(filter(None, parts))
-
-
-def _text(text: str) -> str:
-    """Users' text on one line, with nothing left that Markdown would act on."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+                blocks.append(f"{'**Weak link.**' if link.weak else '↓'} {escaped(link.reason)}")
+                blocks += [f"Event {escaped(coverage(step))}. Link: {escaped(grounds(link))}."] * scores
+    for heading, steps in asides(chain):
+        listed = (f"- {step.day}: {escaped(step.title)} {sources.cite(step.id)}" for step in steps)
+        blocks += [f"## {heading}", "\n".join(listed)]
+    return "\n\n".join([*blocks, sources.section()]) + "\n"

@@ -1,84 +1,94 @@
 """What two linked stories share, in words that a reader can check."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from storygraph.chains.cues import is_calendar_word
-from storygraph.chains.distance import subject_vectors
-from storygraph.model.analysis import NAME, Analysis
-from storygraph.model.corpus import MARKS, Corpus
+from storygraph.chains.distance import highest
+from storygraph.chains.links import Links
+from storygraph.model.analysis import NAME
 from storygraph.model.story import Story
-from storygraph.text.languages import Language
-from storygraph.text.tokens import Tokeniser, term_keys
+from storygraph.text.dates import is_calendar_word
+from storygraph.text.sentences import best_sentence, shortened
 
-SHARED_WORDS = 8
+SHARED_WORDS, SUBJECTS = 8, 4
 SLIGHT = 0.05  # a word that counts for less than this share of a link's best word is a coincidence
-OPENING = 20_000  # characters of a story that are searched for a sentence
-LONGEST_SENTENCE = 300
-# A stop ends a sentence unless it follows an initial or a short title ("U.S.", "Mr."). Wire copy wraps its lines, so
-# a line break counts only before a blank or indented line.
-_BREAK = re.compile(
-    r"(?:(?<=[.!?।؟])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z][a-z]{2}\.)|(?<=[.!?][\"”’]))\s+(?![a-z\s])"
-    r"|(?<=[.!?])(?<!\b[A-Z]\.)\n(?![a-z])|\n\s"
-)
+SEARCHED = 5000  # characters of each story in which phrases are looked for
 
 
-@dataclass(frozen=True)
-class Reason:
-    similarity: float  # the cosine of the two stories' salience
-    words: list[str]
+class Shared(NamedTuple):
+    words: list[str]  # the most telling first, names included
     names: list[str]
-    sentences: list[str]
+    concept: list[str]  # the most telling first
 
 
-def link_reasons(
-    corpus: Corpus, analysis: Analysis, rows: list[int], stories: list[Story], language: Language
-) -> list[Reason]:
-    """A reason for each link of a chain."""
-    weights, emphasis = subject_vectors(corpus, analysis, np.array(rows)), analysis.emphasis[rows]
-    quotable = [_sentences(story, language) for story in stories]
-    reasons = []
-    for link in range(len(rows) - 1):
-        sides = [slice(*weights.indptr[step : step + 2]) for step in (link, link + 1)]
-        terms, *places = np.intersect1d(*(weights.indices[side] for side in sides), return_indices=True)
-        one, other = (side.start + place for side, place in zip(sides, places))
-        telling = weights.data[one] * weights.data[other]
-        ranked = (i for i in np.argsort(-telling, kind="stable") if telling[i] > SLIGHT * telling.max())
-        best = [i for i in ranked if not is_calendar_word(corpus.words[terms[i]])][:SHARED_WORDS]
-        named = emphasis.data[one] & emphasis.data[other] & NAME
-        worth = {int(corpus.term_keys[terms[i]]): telling[i] ** 0.5 for i in best}
-        reasons.append(
-            Reason(
-                similarity=float(telling.sum()),
-                words=[corpus.words[terms[i]] for i in best],
-                names=[corpus.words[terms[i]] for i in best if named[i]],
-                sentences=[_best_sentence(quotable[step], worth) for step in (link, link + 1)],
-            )
-        )
-    return reasons
+def shared(links: Links, one: int, other: int, language: str) -> Shared:
+    """What the stories at these two places have in common."""
+    telling = (links.vectors[[one]] * links.vectors[[other]]).toarray()[0]
+    emphasis = links.analysis.emphasis[links.rows[[one, other]]].toarray()
+    best, concept = (
+        highest(telling * (telling > SLIGHT * telling.max(initial=0)), 2 * SHARED_WORDS),
+        links.concept(one, other),
+    )
+    spelt = zip(links.corpus.words[best], (emphasis[:, best] >= NAME).all(axis=0))
+    words = [(word, is_name) for word, is_name in spelt if not is_calendar_word(word, language)][:SHARED_WORDS]
+    return Shared(
+        words=[word for word, _ in words],
+        names=[word for word, is_name in words if is_name],
+        concept=list(links.corpus.words[concept[np.argsort(-telling[concept], kind="stable")]]),
+    )
 
 
-def _sentences(story: Story, language: Language) -> list[tuple[str, set[int]]]:
-    """The text's sentences and then the title, each with the keys of its terms."""
-    sentences = [" ".join(part.split()) for part in [*_BREAK.split(story.text[:OPENING]), story.title]]
-    sentences = [_shortened(sentence) for sentence in sentences]
-    tokenise = Tokeniser(language)
-    lengths, tokens = tokenise([Story(text=sentence) for sentence in sentences])
-    keys = np.append(np.zeros(MARKS, np.uint64), term_keys(tokenise.forms_from(MARKS), language))
-    return list(zip(sentences, (set(part.tolist()) for part in np.split(keys[tokens], np.cumsum(lengths)))))
-
-
-def _shortened(sentence: str) -> str:
-    return sentence if len(sentence) <= LONGEST_SENTENCE else sentence[:LONGEST_SENTENCE].rsplit(" ", 1)[0] + "…"
-
-
-def _best_sentence(sentences: list[tuple[str, set[int]]], worth: dict[int, float]) -> str:
-    """The sentence that holds most of the shared words. Earlier ones are favoured, since news leads with its point."""
-    scores = [
-        sum(value for key, value in worth.items() if key in keys) * (1 + 1 / (2 + place))
-        for place, (_, keys) in enumerate(sentences)
+def subjects(found: Shared, stories: Sequence[Story]) -> str:
+    """A link's concept and names or, failing that, its words, as the stories write them: "Port Kessary and sea wall"."""
+    chief = [*found.concept, *found.names] if found.concept else found.words
+    word = "|".join(_any_form(word) for word in {*chief, *found.words})
+    runs = [
+        Counter(" ".join(run.split()) for run in re.findall(rf"(?i)(?<!\w)(?:{word})(?:\s(?:{word}))+(?!\w)", text))
+        for text in (story.text[:SEARCHED] for story in stories if chief)
     ]
-    scores[-1] /= 10  # the title is already on show, so it is the last resort
-    return sentences[int(np.argmax(scores))][0] if max(scores) > 0 else ""
+    phrases = [phrase for phrase, _ in (runs[0] & runs[1]).most_common()] if runs else []
+    named: list[str] = []
+    for term in chief:
+        if not any(_has(term, text) for text in named):
+            named.append(next((phrase for phrase in phrases if _has(term, phrase)), term))
+    *others, last = named[:SUBJECTS] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def link_reason(found: Shared, subjects: str, is_weak: bool) -> str:
+    if not found.concept:
+        return f"They have no subject in common, only words such as {subjects}." if subjects else "They share no word."
+    return f"Linked {'only ' * is_weak}by {subjects}."
+
+
+class Quoter:
+    """Quotes a sentence from each story that it is given, and never the same one twice."""
+
+    def __init__(self) -> None:
+        self._quoted: set[str] = set()
+
+    def __call__(self, story: Story, words: Sequence[str] = ()) -> str:
+        """The sentence that says what happened; or, given `words`, one that has some of them. "" if there is none."""
+
+        def worth(sentence: str) -> float:
+            held = sum(_has(word, sentence) for word in words)
+            return -100 if shortened(sentence) in self._quoted or (words and not held) else held / max(len(words), 1)
+
+        sentence = best_sentence(story.text, story.language, worth)
+        if worth(sentence) < 0:
+            return ""
+        self._quoted.add(sentence)
+        return sentence
+
+
+def _has(word: str, text: str) -> bool:
+    return bool(re.search(rf"(?i)(?<!\w){_any_form(word)}(?!\w)" if word.isascii() else re.escape(word), text))
+
+
+def _any_form(word: str) -> str:
+    """A pattern for a word with another ending."""
+    return re.escape(word) if len(word) < 4 else rf"{re.escape(word[: max(len(word) - 2, 4)])}\w{{0,4}}"

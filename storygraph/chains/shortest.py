@@ -6,18 +6,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.chains.astar import astar
-from storygraph.chains.concepts import columns
 from storygraph.chains.distance import soergel
 
 MAX_DISTANCE = 0.92
 CLIQUE = 20
-MOST_EXPANSIONS = 3000  # nearly all distances are close to 1, so the estimate prunes little in a search that fails
 
 
 def shortest_path(
     vectors: csr_array, terms: csr_array, max_distance: float, clique: int, forward: bool
 ) -> tuple[list[int], bool]:
-    """The path from the first story to the last, given each story's vector and its concepts' terms.
+    """The path from the first story to the last, given each story's vector and its key terms.
 
     A story's successors are its `clique` nearest that share a concept, lie within `max_distance` and, if the path
     goes `forward`, come later.
@@ -29,14 +27,14 @@ def shortest_path(
     expanded: dict[int, list[tuple[int, float, float]]] = {}
 
     def successors(story: int) -> Iterator[tuple[int, float, float]]:
-        if story not in expanded and len(expanded) < MOST_EXPANSIONS:
-            sharing = np.unique(holders[columns(terms, story)].indices)
+        if story not in expanded:
+            sharing = np.unique(holders[terms[[story]].indices].indices)
             later = sharing[sharing > story if forward else sharing != story]
             distances = soergel(vectors[later], vectors[[story]])
             nearest = np.argsort(distances, kind="stable")[:clique]
             nearest = nearest[distances[nearest] <= max_distance]
             expanded[story] = list(zip(later[nearest].tolist(), distances[nearest], to_goal[later[nearest]]))
-        yield from expanded.get(story, [])
+        yield from expanded[story]
 
     if path := astar(0, goal, successors):
         return path, True

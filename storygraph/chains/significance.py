@@ -1,81 +1,122 @@
-"""Which stories of a storyline tell its turning points."""
+"""What marks a development as a turning point on the way from one end to the other."""
+
+import re
+from collections.abc import Callable
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from storygraph.chains.archive import Archive
-from storygraph.chains.cues import references, reporting
-from storygraph.chains.distance import rarity, unit_rows
-from storygraph.chains.neighbourhood import Neighbourhood
+from storygraph.chains.distance import highest, rarity, unit_rows
+from storygraph.chains.surroundings import Surroundings, top_mean
 from storygraph.model.analysis import PLACE
+from storygraph.model.arrays import positions
+from storygraph.model.fitted import Signals
 from storygraph.model.sparse import with_data
+from storygraph.model.story import Story
+from storygraph.text.languages import language
+from storygraph.text.tokens import term_keys
+from storygraph.timelines.coverage import EPOCH, Coverage
+from storygraph.timelines.days import Calendar
+from storygraph.timelines.turning import turning_signals
 
-DAY = 86400
-READ = 8000  # characters of each witness that are searched for dates
-CHANCE = 0.05  # the cosine that a story has with any passage from its storyline
-ROUTINE = 0.5  # the cosine with stories of other days above which a story is one of a series
-# Most signals are logarithms, so that a story's score is the logarithm of a product.
-WEIGHTS = {
-    "relevance": 1.3,
-    "recalled": 1.1,
-    "coverage": 0.2,
-    "routine": -4.0,
-    "event": 0.1,
-    "lead": 0.5,
-    "reporting": 0.35,
-    "full": 0.5,
-}
+WITNESSES = 120  # stories besides the candidates that show how each was covered, and what was recalled of it
+WHOLLY = 0.7  # the relevance from which a story counts as a whole one in that coverage
+CONTEXT = 130  # characters on each side of a date that say what happened then
+CHANCE = 0.05  # the cosine that a story has with any passage on its subject
+FADES, ECHO = 3, 2  # days over which a story stops repeating another, and how hard a repeat is marked down
+CROWDED = 20  # stories closer than one part in this many of the span are close
 
-
-def significance(archive: Archive, near: Neighbourhood, places: np.ndarray) -> np.ndarray:
-    """A score for the stories at these places in the neighbourhood. Only differences between scores mean anything."""
-    return np.sum([WEIGHTS[name] * values for name, values in signals(archive, near, places).items()], axis=0)
+Read = Callable[[np.ndarray], list[Story]]  # by number
 
 
-def signals(archive: Archive, near: Neighbourhood, places: np.ndarray) -> dict[str, np.ndarray]:
-    analysis, rows = archive.analysis, near.rows[places]
-    stories = archive.stories(rows)
-    days = np.array([story.published.toordinal() if story.published else np.nan for story in stories])
-    belongs = np.minimum(near.relevance / 0.6, 1) ** 2  # each story's vote: whole, unless it is on the fringe
-    similarity = (near.vectors[places] @ near.vectors.T).toarray() * (places[:, None] != np.arange(len(near.rows)))
-    times = archive.corpus.times[near.rows]
-    apart = np.abs(times[places, None] - times) / DAY  # NaN where undated, which counts as the same time
-    lengths = np.diff(near.vectors.indptr)
+def step_signals(around: Surroundings, read: Read) -> Signals:
+    """For each of `around.candidates`."""
+    coverage, analysis, rows = _coverage(around), around.analysis, around.candidates
+    own, ends = coverage.rows.searchsorted(rows), [around.start, around.goal]
+    turning = {name: values[own] for name, values in turning_signals(coverage).items()}
+    recalls = _recalls(Calendar(coverage, read(around.corpus.numbers[coverage.rows])), around.vectors[rows], own)
+    emphasis, (first, last) = analysis.emphasis[rows], around.days[ends]
+    telling = rarity(analysis.df[emphasis.indices], analysis.population) / (1 + (emphasis.data & PLACE) / 8) ** 2
+    stale = unit_rows(with_data(emphasis, telling)) @ (around.affairs[0].vector + around.affairs[1].vector)
     return {
-        "relevance": np.log(near.relevance[places]),
-        "recalled": np.log(0.2 + _recalled(archive, near, places, days)),
-        # Stories that say much the same at the time are coverage. At other times, they make this one routine.
-        "coverage": np.log(0.15 + (similarity * ~(apart > 1.5) * belongs).sum(axis=1)),
-        "routine": np.maximum(np.sort(similarity * (apart > 2))[:, -2:].mean(axis=1) - ROUTINE, 0),
-        "event": np.log(analysis.event_sizes[analysis.event[rows]]),
-        "lead": np.log(_familiar_lead(archive, near, rows, belongs)),
-        "reporting": np.array([reporting(story.text) for story in stories]),
-        "full": np.log(np.minimum(lengths[places] / np.median(lengths), 1)),
+        "relevance": np.log(around.relevance[rows]),
+        "in an end's storyline": np.isin(around.storyline[rows], around.storyline[ends]) & (around.storyline[rows] > 0),
+        "report": analysis.development[rows] == rows,
+        "size": _below_the_best(np.log(np.maximum(analysis.development_size[rows], 1))),
+        "burst": _below_the_best(turning["burst"]),
+        "event to come": _below_the_best(turning["event to come"]),
+        "recalled": _below_the_best(np.log(0.1 + np.maximum(recalls - CHANCE, 0).sum(axis=1))),
+        "best recalled": recalls.max(axis=1, initial=0),
+        "familiar lead": np.log(0.01 + _familiar_lead(coverage)[own]),
+        "lead repeats the ends": np.log(0.01 + stale),
+        "just after the start": np.exp(-CROWDED * np.abs(around.days[rows] - first) / max(abs(last - first), 0.01)),
+        "competitors": np.full(len(rows), np.log(len(rows) + 2)),
     }
 
 
-def _recalled(archive: Archive, near: Neighbourhood, places: np.ndarray, days: np.ndarray) -> np.ndarray:
-    """How much other stories look back on each one: they name its date, in words like its own."""
-    cited = [
-        (row, reference)
-        for row, story in zip(near.witnesses, archive.stories(near.witnesses))
-        if story.published
-        for reference in references(story.text[:READ], story.published.date())
-    ]
-    source, first, last = (
-        np.array([(row, reference.first, reference.last) for row, reference in cited]).reshape(-1, 3).T
+def step_worth(around: Surroundings, chances: np.ndarray) -> np.ndarray:
+    """From each candidate's chance of being a turning point. The best have about 1, and one that echoes a better less."""
+    vectors, days = around.vectors[around.candidates], around.days[around.candidates]
+    echo = (repetition((vectors @ vectors.T).toarray(), days) * (chances[:, None] < chances)).max(axis=1)
+    return chances / top_mean(chances, 4) * np.exp(-ECHO * echo)
+
+
+def repetition(likeness: np.ndarray, days: np.ndarray) -> np.ndarray:
+    """How far each two stories tell the same news."""
+    return likeness**2 * np.exp(-np.nan_to_num(np.abs(days - days[:, None])) / FADES)
+
+
+def _coverage(around: Surroundings) -> Coverage:
+    analysis, others = around.analysis, around.is_original & (around.days >= around.days[around.start])
+    others[around.candidates] = False
+    rows = np.union1d([around.start, around.goal, *around.candidates], highest(around.relevance * others, WITNESSES))
+    development = analysis.development[rows]
+    present = np.bincount(development[development >= 0], minlength=len(others))
+    unseen = np.maximum(analysis.development_size - present, 0)[rows]
+    coverage = Coverage(
+        around.corpus, analysis, rows, np.clip(around.relevance[rows] / WHOLLY, 0.01, 1) ** 2, 1 + unseen
     )
-    dated = (days[:, None] >= first) & (days[:, None] <= last + 1) & (near.rows[places, None] != source)
-    used = np.flatnonzero(dated.any(axis=0))
-    words = archive.term_matrix([cited[i][1].context for i in used])
-    contexts = unit_rows(with_data(words, rarity(archive.analysis.df[words.indices], len(archive.corpus))))
-    agreement = (near.vectors[places] @ contexts.T).toarray() * dated[:, used]
-    # A month holds many stories, so there the words have to do more of the work.
-    return np.where((first == last)[used], np.maximum(agreement - CHANCE, 0), agreement**2).sum(axis=1)
+    coverage.times = around.days[rows] + EPOCH
+    return coverage
 
 
-def _familiar_lead(archive: Archive, near: Neighbourhood, rows: np.ndarray, belongs: np.ndarray) -> np.ndarray:
-    """How far each story opens with the storyline's own words, as a report does and a feature does not."""
-    usage = belongs @ with_data(near.vectors, np.ones(near.vectors.nnz)) / belongs.sum()
-    emphasis = archive.analysis.emphasis[rows]
+def _below_the_best(values: np.ndarray) -> np.ndarray:
+    """What is large depends on the archive."""
+    return values - top_mean(values, 5)
+
+
+def _recalls(calendar: Calendar, vectors: csr_array, own: np.ndarray) -> np.ndarray:
+    """Candidates x later mentions of their day: how like each is to the words around the mention."""
+    coverage = calendar.coverage
+    named = calendar.named[calendar.named["recalls"]]
+    lag = coverage.days[own, None] - named["day"]
+    is_its_day = (lag >= 0) & (lag <= 1)
+    wanted = is_its_day.any(axis=0)
+    passages = []
+    for place, at in named[["story", "at"]][wanted].tolist():
+        story = calendar.stories[place]
+        passages.append((story.language, story.text[max(at - CONTEXT, 0) : at + CONTEXT]))
+    return (vectors @ _passage_vectors(coverage, passages).T).toarray() * is_its_day[:, wanted]
+
+
+def _passage_vectors(coverage: Coverage, passages: list[tuple[str, str]]) -> csr_array:
+    """Unit rows, given each passage's language and text."""
+    words = [{(name, word) for word in re.findall(r"\w\w+", text.lower())} for name, text in passages]
+    column = {}
+    for name in {name for name, _ in passages}:
+        spellings = [word for tongue, word in set().union(*words) if tongue == name]
+        found = positions(term_keys(spellings, language(name)), coverage.corpus.term_keys)
+        column |= {(name, word): at for word, at in zip(spellings, found.tolist())}
+    cells = {(row, column[word]) for row, some in enumerate(words) for word in some if column[word] >= 0}
+    rows, columns = np.array(sorted(cells), int).reshape(-1, 2).T
+    analysis = coverage.analysis
+    weights = rarity(analysis.df[columns], analysis.population)
+    return unit_rows(csr_array((weights, (rows, columns)), (len(passages), len(analysis.df))))
+
+
+def _familiar_lead(coverage: Coverage) -> np.ndarray:
+    """How far each story opens with the subject's own words, as a report does and a feature does not."""
+    emphasis = coverage.analysis.emphasis[coverage.rows]
+    usage = coverage.belonging @ with_data(emphasis, np.ones(emphasis.nnz)) / coverage.belonging.sum()
     lead = with_data(emphasis, np.exp((emphasis.data & PLACE) / -10))
-    return lead @ usage / lead.sum(axis=1)
+    return lead @ usage / (lead.sum(axis=1) + 1e-9)

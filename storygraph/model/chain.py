@@ -7,9 +7,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, get_args
 
 from storygraph.errors import StorygraphError, require
+from storygraph.model.shown import Shown
 
 Method = Literal["storyline", "shortest"]
 Influence = Literal["direct", "walk"]
+Verdict = Literal["sound", "doubtful"]
 LONGEST_CHAIN = 50
 MOST_ALTERNATIVES = 10
 
@@ -68,6 +70,7 @@ class Step:
     event: str  # such as "E12"
     event_label: str
     event_size: int  # how many stories cover the event
+    sentence: str = ""  # quoted from its text: what happened
 
     @property
     def day(self) -> str:
@@ -82,24 +85,38 @@ class Link:
     words: list[str]  # shared words, the most telling first, names included
     names: list[str]  # those of `words` that both stories write as names
     concept: list[str]  # the terms of the most specific concept that holds both stories; empty if there is none
-    concept_support: int  # how many stories that concept holds
+    concept_support: int  # how many developments that concept holds
     weak: bool
-    sentences: list[str]  # one from the earlier story and one from the later; "" where none has a shared word
+    sentences: list[str]  # from the earlier story and from the later; "" where none that is unquoted has a shared word
     strength: float  # this link's sum in the minedge program; the least of them is the chain's minedge
     active: dict[str, float]  # how far, from 0 to 1, the program keeps each word active here; the most active first
+    reason: str = ""  # in words
+    chance: float | None = None  # that a reader would accept it
+
+    @classmethod
+    def from_json(cls, found: dict[str, Any]) -> "Link":
+        """The first release saved no reason in words."""
+        return cls(**{"reason": f"Linked by {', '.join(found['words'][:4]) or 'no word'}."} | found)
 
 
 @dataclass(frozen=True)
-class Chain:
+class Chain(Shown):
     id: str  # "K" and a hash of the stories' ids
     method: str  # a Method, or "given" for a chain that was only scored
     stories: list[Step]
     links: list[Link]
     minedge: float
-    rank: float | None  # the share of random chains of this length with a lower minedge; None if stories are too few
+    rank: float | None  # the share of its rivals, each with one look-alike for a step, that have a lower minedge
     dispersion: float | None  # None under three stories
     redundancy: float
     alternatives: list["Chain"] = field(default_factory=list)
+    verdict: Verdict | None = None  # None in a chain that was saved before there were verdicts
+    reason: str = ""  # for the verdict
+    left_out: list[Step] = field(default_factory=list)  # the big developments between the ends that are not steps
+    bridges: list[Step] = field(default_factory=list)  # where the ends' affairs differ, stories that speak of both
+    name: str | None = None  # given by whoever saved it
+    via: list[str] = field(default_factory=list)  # the ids of the steps that were asked for
+    avoid: list[str] = field(default_factory=list)  # what was to be left out
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -107,8 +124,8 @@ class Chain:
     @classmethod
     def from_json(cls, found: dict[str, Any]) -> "Chain":
         parts: dict[str, Any] = {
-            "stories": [Step(**step) for step in found["stories"]],
-            "links": [Link(**link) for link in found["links"]],
+            **{name: [Step(**step) for step in found.get(name, ())] for name in ("stories", "left_out", "bridges")},
+            "links": list(map(Link.from_json, found["links"])),
             "alternatives": [cls.from_json(other) for other in found["alternatives"]],
         }
         return cls(**found | parts)
@@ -136,7 +153,7 @@ class NoChain(StorygraphError):
 
 @dataclass(frozen=True)
 class Concept:
-    """A set of key terms, and all the stories that share them."""
+    """A set of key terms, and all the developments that share them."""
 
     id: str  # "C" and a hash of the terms
     terms: list[str]
@@ -145,7 +162,7 @@ class Concept:
 
 @dataclass(frozen=True)
 class ConceptView(Concept):
-    """A concept with its neighbours in the lattice, the largest first, and its stories."""
+    """A concept with its neighbours in the lattice, the largest first, and its developments' reports."""
 
     broader: list[Concept]
     narrower: list[Concept]

@@ -1,6 +1,6 @@
 """Saved chains, each as the JSON object that `connect --json` prints."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from storygraph.errors import NotFound
@@ -36,6 +36,19 @@ def put_chain(snapshot: Snapshot, chain: SavedChain) -> None:
 
 def delete_chains(snapshot: Snapshot, ids: Iterable[str]) -> None:
     snapshot[CHAIN].erase(_numbers(snapshot, ids))
+
+
+def forget_stories(snapshot: Snapshot, ids: Collection[str]) -> None:
+    """Delete the chains that have these stories as steps, and strike them from the lists that other chains keep."""
+    numbers = range(snapshot.size("chain"))
+    for number, chain in zip(numbers, snapshot[CHAIN].get(numbers)):
+        if chain:
+            kept = {
+                name: [step for step in chain.get(name, ()) if step["id"] not in ids]
+                for name in ("left_out", "bridges")
+            }
+            is_broken = any(step["id"] in ids for step in chain["stories"])
+            snapshot[CHAIN].put({number: None if is_broken else chain | kept})
 
 
 def _numbers(snapshot: Snapshot, ids: Iterable[str]) -> list[int]:

@@ -1,6 +1,9 @@
+import subprocess
+import sys
 from itertools import pairwise
 
 import numpy as np
+import pulp
 import pytest
 from scipy.optimize import linprog
 from scipy.sparse import csr_array
@@ -8,6 +11,7 @@ from scipy.sparse import csr_array
 from storygraph.chains import coherence as scores
 from storygraph.chains.distance import soergel_table, story_vectors
 from storygraph.chains.influence import RESTART, word_reach
+from storygraph.errors import StorygraphError
 from storygraph.model.chain import Scoring
 
 
@@ -76,7 +80,7 @@ def test_direct_influence_is_equation_3():
     counts = random_counts(0)
     word_given_story = counts / counts.sum(axis=1, keepdims=True)
     story_given_word = word_given_story / word_given_story.sum(axis=0)
-    terms, reach = word_reach(csr_array(counts), np.array([2, 5]), "direct")
+    terms, reach = word_reach(csr_array(counts), (counts > 0).sum(axis=0), np.array([2, 5]), "direct")
     expected = word_given_story[2] * story_given_word[5]
     assert reach[0] * reach[1] == pytest.approx(expected[terms], rel=1e-5)
     assert expected[terms].sum() == pytest.approx(expected.sum())
@@ -93,20 +97,38 @@ def test_walk_influence_is_the_mass_lost_to_a_sink():
             cut[40 + sink] = 0
         return RESTART * np.linalg.inv(np.eye(100) - (1 - RESTART) * cut)[3, 7]
 
-    terms, reach = word_reach(csr_array(counts), np.array([3, 7]), "walk")
+    terms, reach = word_reach(csr_array(counts), (counts > 0).sum(axis=0), np.array([3, 7]), "walk")
     assert reach[0] * reach[1] == pytest.approx([mass() - mass(term) for term in terms], rel=0.03)
 
 
-def test_rank_is_the_same_with_and_without_the_shortcut(monkeypatch):
-    counts, chain = csr_array(random_counts(2)), [0, 4, 9]
-    monkeypatch.setattr(scores, "RANDOM_CHAINS", 25)
-    quick = scores.coherence(counts, chain, Scoring()).rank
+@pytest.mark.parametrize("seed", range(4))
+def test_rank_is_the_share_of_rivals_with_a_lower_minedge(seed):
+    counts, chain = random_counts(seed), np.array([0, 4, 9, 13])
+    df, rivals = (counts > 0).sum(axis=0), np.array([(1 + row % 2, row) for row in (1, 2, 3, 5, 6, 7, 8, 10)])
+    _, reach = word_reach(csr_array(counts), df, np.arange(len(counts)), "direct")
 
-    def solved(limit, reach, rows, *options):
-        return full_program(np.array([reach[i] * reach[j] for i, j in pairwise(rows)]), *options) < limit * (1 - 1e-5)
+    def solved(rows):
+        return full_program(np.array([reach[i] * reach[j] for i, j in pairwise(rows)]) * 1e4, 3, 4)
 
-    monkeypatch.setattr(scores, "_falls_below", solved)
-    assert 0 < quick == scores.coherence(counts, chain, Scoring()).rank < 1
+    lower = [solved(np.where(np.arange(4) == place, row, chain)) < solved(chain) * (1 - 1e-5) for place, row in rivals]
+    assert scores.coherence(csr_array(counts), df, chain, rivals, Scoring()).rank == np.mean(lower)
+
+
+def test_a_failed_solve_is_an_error(monkeypatch):
+    solver = pulp.HiGHS
+    monkeypatch.setattr(pulp, "HiGHS", lambda **options: solver(**options, simplex_iteration_limit=0, presolve="off"))
+    with pytest.raises(StorygraphError, match="could not be scored"):
+        minedge([[6, 0, 1], [0, 3, 1]], 2, 4)
+
+
+def test_minedge_is_solved_after_someone_else_has_used_highs():
+    script = """
+import highspy, numpy
+from storygraph.chains.coherence import activate
+own = highspy.Highs(); own.silent(); own.setOptionValue("threads", 3); own.minimize(own.addVariable(1, 2))
+print(activate(numpy.array([[6.0, 0], [0, 3]]), 2, 4).tolist())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[[1.0, 0.0], [0.0, 1.0]]"
 
 
 def test_soergel_distance_from_the_equations():

@@ -5,12 +5,9 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from storygraph.chains import storyline
-from storygraph.chains.archive import Archive
 from storygraph.chains.distance import soergel_table, unit_rows
-from storygraph.chains.neighbourhood import neighbourhood
+from storygraph.chains.route import LEAP, UNUSED_STEP, Route
 from storygraph.chains.shortest import shortest_path
-from storygraph.text.languages import language
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -36,21 +33,31 @@ def test_the_shortest_path_matches_exhaustive_search(seed):
         assert distances[path[-1], 9] == distances[[0, *nx.descendants(graph, 0)], 9].min()
 
 
-@pytest.mark.parametrize("name", ["seawall", "battery", "oysters", "cup-run"])
-@pytest.mark.parametrize("middles", [0, 1, 3])
-def test_the_default_search_matches_exhaustive_search(analysed, sample, name, middles):
-    rows = [row for row, story in enumerate(sample) if story["storyline"] == name]
-    with analysed.reading() as snapshot:
-        archive = Archive(snapshot.corpus, snapshot.analysis, language("english"), analysed.store.stories)
-        near = neighbourhood(snapshot.corpus, snapshot.analysis, rows[2], rows[-3], snapshot.corpus.copy_of < 0)
-        route = storyline.Route(archive, near, None, middles)
-    steps, last = route.shortfalls, len(route.rows) - 1
+@pytest.mark.parametrize("seed", range(60))
+def test_the_default_search_matches_exhaustive_search(seed):
+    random = np.random.default_rng(seed)
+    worth, costs, in_concept = random.random(9), random.random((9, 9)) / 2, random.random((9, 9)) < 0.6
+    costs[random.random((9, 9)) < 0.1] = np.inf
+    is_stop = (random.random(9) < 0.15) | np.isin(np.arange(9), [0, 8])
+    price, middles = random.uniform(0.02, 0.3), [None, None, 2, 5][seed % 4]
 
-    def cost(middle):
-        links = sum(route.links[link] for link in pairwise([0, *middle, last]))
-        return links + steps[list(middle)].sum() + storyline.UNUSED_STEP * (middles - len(middle))
+    def cost(path):
+        steps, links = len(path) - 2, list(pairwise(path))
+        is_allowed = all(in_concept[link] or is_stop[link[1]] for link in links) and steps <= (middles or 9)
+        if not is_allowed or not set(np.flatnonzero(is_stop)) <= set(path):
+            return np.inf
+        length = price * sum(range(steps + 1)) if middles is None else UNUSED_STEP * (middles - steps)
+        return length + np.delete(worth, path).sum() + sum(costs[link] + LEAP * ~in_concept[link] for link in links)
 
-    cheapest = min(cost(middle) for size in range(middles + 1) for middle in combinations(range(1, last), size))
-    path = route.cheapest(middles, storyline.UNUSED_STEP, steps, route.links)
-    found = cost(path[1:-1]) if path else np.inf
-    assert found == pytest.approx(cheapest)
+    cheapest = min(cost([0, *middle, 8]) for size in range(8) for middle in combinations(range(1, 8), size))
+    path = Route(worth, is_stop, in_concept, costs, price).cheapest(middles)
+    assert (cost(path) if path else np.inf) == pytest.approx(cheapest)
+
+
+def test_length_follows_the_number_of_turning_points():
+    def steps(turning_points):
+        worth = np.r_[0, np.ones(turning_points), np.full(30 - turning_points, 0.05), 0]
+        ends = np.isin(np.arange(32), [0, 31])
+        return len(Route(worth, ends, np.ones((32, 32), bool), np.zeros((32, 32)), 0.06).cheapest()) - 2
+
+    assert [steps(count) for count in (2, 6, 12)] == [2, 6, 12]

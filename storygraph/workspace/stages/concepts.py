@@ -13,6 +13,7 @@ from storygraph.chains.key_terms import key_terms
 from storygraph.chains.lattice import Lattice, lattice_around
 from storygraph.model.arrays import distinct, places_of
 from storygraph.model.corpus import Corpus
+from storygraph.model.fitted import cues
 from storygraph.model.kind import NO_DEVELOPMENT, Kind
 from storygraph.store.layout import concepts
 from storygraph.store.layout.developments import DEVELOPMENT, KIND
@@ -39,7 +40,7 @@ class Mined(NamedTuple):
 def update(snapshot: Snapshot, batch: Batch) -> None:
     corpus = batch.corpus
     rows = np.arange(len(corpus)) if batch.settings.online else batch.counted  # a stream has no refits
-    chosen = key_terms(batch.analysis, rows, corpus.is_word & ~_is_calendar_term(corpus))
+    chosen = key_terms(corpus, batch.analysis, rows, corpus.is_word & ~_is_incidental(corpus))
     changed = np.union1d(corpus.numbers[rows], _misplaced(snapshot, batch.events))
     witnesses = _take_out(snapshot, changed)
     _save(snapshot, concepts.KEY_TERMS, corpus.numbers[rows], chosen, corpus.terms)
@@ -59,13 +60,14 @@ def reset(snapshot: Snapshot) -> None:
     snapshot.tally(concepts=-snapshot.header.totals.concepts)
 
 
-def _is_calendar_term(corpus: Corpus) -> np.ndarray:
-    """Weekdays and months, which stories share by chance."""
+def _is_incidental(corpus: Corpus) -> np.ndarray:
+    """Weekdays, months and the likes of "Inc", which stories share by chance."""
     found = np.zeros(len(corpus.terms), bool)
     for name in set(corpus.languages):
         words = wording(name)
         calendar = [word for spellings in (*words.months, *words.weekdays, words.relative) for word in spellings]
-        found |= np.isin(corpus.term_keys, term_keys(calendar, language(name)))
+        companies = cues("storygraph.names", name).get("company", "").split()
+        found |= np.isin(corpus.term_keys, term_keys([*calendar, *companies], language(name)))
     return found
 
 

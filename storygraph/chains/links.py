@@ -1,0 +1,71 @@
+"""What each two of some stories share, and how likely it is that a reader would accept that as a link."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from storygraph.chains.distance import rarity, subject_vectors
+from storygraph.model.analysis import NAME, Analysis
+from storygraph.model.corpus import Corpus
+from storygraph.model.fitted import Signals, Weights, chance, log_odds
+from storygraph.model.sparse import with_data
+
+WEAK = 0.5  # a link with a lower chance is marked
+
+
+@dataclass
+class Links:
+    """Every table has a row and a column for each of `rows`."""
+
+    corpus: Corpus
+    analysis: Analysis
+    storyline: np.ndarray  # of each of `rows`; 0 for none
+    rows: np.ndarray
+    weights: Weights
+
+    @cached_property
+    def vectors(self) -> csr_array:
+        return subject_vectors(self.corpus, self.analysis, self.rows)
+
+    @cached_property
+    def likeness(self) -> np.ndarray:
+        return _products(self.vectors)
+
+    @cached_property
+    def key_terms(self) -> csr_array:
+        return self.analysis.key_terms[self.rows]
+
+    @cached_property
+    def in_concept(self) -> np.ndarray:
+        """Whether a concept holds both. The key terms that two developments share are always one."""
+        return _products(self.key_terms)
+
+    @cached_property
+    def signals(self) -> Signals:
+        analysis, terms = self.analysis, self.key_terms
+        telling = with_data(terms, np.sqrt(rarity(analysis.df[terms.indices], analysis.population)))
+        names = with_data(self.vectors, self.vectors.data * (analysis.emphasis[self.rows].data >= NAME))
+        return {
+            "likeness": np.log(self.likeness + 0.01),
+            "names": np.log(_products(names) + 0.01),
+            "concept": np.log1p(_products(telling)),
+            "same storyline": (self.storyline == self.storyline[:, None]) & (self.storyline > 0),
+        }
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        return chance(log_odds(self.weights, self.signals))
+
+    @cached_property
+    def is_weak(self) -> np.ndarray:
+        return (self.chances < WEAK) | ~self.in_concept
+
+    def concept(self, one: int, other: int) -> np.ndarray:
+        """The columns of the terms of the most specific concept that holds both."""
+        return np.intersect1d(self.key_terms[[one]].indices, self.key_terms[[other]].indices)
+
+
+def _products(vectors: csr_array) -> np.ndarray:
+    return (vectors @ vectors.T).toarray()
