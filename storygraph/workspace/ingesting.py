@@ -15,7 +15,7 @@ from storygraph.model.header import Ingest
 from storygraph.model.progress import Progress, silent
 from storygraph.model.story import Story
 from storygraph.reading import ReadOptions, Skipped, read, read_records
-from storygraph.store.chains import delete_chains, saved_chains
+from storygraph.store.chains import forget_stories
 from storygraph.store.layout.stories import COPY_OF, INGEST
 from storygraph.store.layout.versions import HISTORY
 from storygraph.store.snapshot import Snapshot
@@ -146,7 +146,7 @@ def remove(session: Session, *names: str, ingest: int | None = None) -> int:
                 raise NotFound(f"No story came with ingest {ingest}. `storygraph status` lists the ingests.")
             numbers = np.union1d(numbers, added)
         ids, gone = set(snapshot.ids(numbers)), Counter(snapshot[INGEST][numbers].tolist())
-        delete_chains(snapshot, [c["id"] for c in saved_chains(snapshot) if any(s["id"] in ids for s in c["stories"])])
+        forget_stories(snapshot, ids)
         snapshot[HISTORY].erase(numbers)
         drop_stories(snapshot, numbers)
         ingests = [replace(record, added=record.added - gone[record.number]) for record in snapshot.header.ingests]
