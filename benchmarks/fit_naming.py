@@ -13,6 +13,7 @@ import numpy as np
 from keyed import Archive, archives, arguments, fit_choice, fit_odds, save_weights, stacked
 
 from storygraph import developments
+from storygraph.developments.periods import split_period
 from storygraph.model.fitted import fitted_weights, log_odds
 from storygraph.workspace.candidates import evidence, ranked
 
@@ -27,7 +28,7 @@ class Questions:
     def __init__(self, archive: Archive) -> None:
         self.archive, snapshot = archive, archive.snapshot
         self.asked = [
-            (moment, evidence(snapshot, moment[key])) for moment in archive.moments for key in ("what", "also")
+            (moment, evidence(snapshot, *split_period(moment[key], "english"))) for moment in archive.moments for key in ("what", "also")
         ]
         self.absent = [evidence(snapshot, words) for words in archive.absent]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.model.fitted import cues
 from storygraph.text.dates import mentions
 
 LATE = 2  # days by which a report may follow the day that it tells of
@@ -33,12 +34,13 @@ class Period(NamedTuple):
 
 
 def split_period(words: str, language: str) -> tuple[str, Period | None]:
-    """The words without their date, and that date. A month alone is not one, as it may be "Theresa May"."""
+    """The words without their date, and that date. A month without a day or a year needs a word such as "in"."""
     words = words.strip()
-    iso = _ISO.search(words)
+    iso, before_months = _ISO.search(words), cues(__package__, language).get("before_months", "").split()
     spellings = words, re.sub(r"\b[A-Za-z]{3,}", lambda word: word[0].capitalize(), words)  # people type "april"
     for mention in (found for text in spellings for found in mentions(text, date(_LEAP_YEAR, 12, 31), language)):
-        if mention.dated and mention.end == len(words) and (iso or mention.first == mention.last):
+        is_introduced = set(re.findall(r"\w+", words[: mention.start].lower())[-1:]) & set(before_months)
+        if mention.dated and mention.end == len(words) and (iso or mention.first == mention.last or is_introduced):
             days = map(date.fromordinal, (mention.first, mention.last))
             first, last = (np.datetime64(day if iso else day.replace(year=_LEAP_YEAR)) for day in days)
             return (words[: mention.start], Period(first, last, not iso)) if mention.start else (words, None)
