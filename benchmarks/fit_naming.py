@@ -13,24 +13,30 @@ import numpy as np
 from keyed import Archive, archives, arguments, fit_choice, fit_odds, save_weights, stacked
 
 from storygraph import developments
-from storygraph.developments.periods import split_period
+from storygraph.developments.periods import Period, split_period
 from storygraph.model.fitted import fitted_weights, log_odds
 from storygraph.workspace.candidates import evidence, ranked
+from storygraph.workspace.naming import offered
 
 WEIGHTS = fitted_weights(developments.__name__)  # the product's own, so that changing it takes effect
 REPORTED = ["words in its stories", "a name is missing", "action is done", "decisive act is buried"]
 NOT_MEANT = ["action is done", "decisive act is buried"]  # they add nothing to the ranking
 COMMENT = 0.25  # what naming a comment on the moment is worth, beside naming a report
-ABSENT = 0.35  # how common words for unreported things are taken to be, beside the others
+ABSENT, TOO_EARLY = 0.3, 0.15  # how common each sort of unreported thing is taken to be, beside reported ones
 
 
 class Questions:
     def __init__(self, archive: Archive) -> None:
         self.archive, snapshot = archive, archive.snapshot
         self.asked = [
-            (moment, evidence(snapshot, *split_period(moment[key], "english"))) for moment in archive.moments for key in ("what", "also")
+            (moment, evidence(snapshot, *split_period(moment[key], "english")))
+            for moment in archive.moments
+            for key in ("what", "also")
         ]
         self.absent = [evidence(snapshot, words) for words in archive.absent]
+        # Keys have few absent things, so each moment is also asked for in the archive as it was a week before.
+        before = [Period(np.datetime64("1900-01-01"), np.datetime64(m["date"]) - 7, False) for m in archive.moments]
+        self.too_early = [evidence(snapshot, m["what"], period) for m, period in zip(archive.moments, before)]
 
     def worth(self, moment: dict, numbers: np.ndarray) -> np.ndarray:
         ids = self.archive.snapshot.ids(numbers)
@@ -48,16 +54,19 @@ def fit(training: list[Questions]) -> None:
 
     right = [of_best(each) for each, worth in asked if worth[log_odds(WEIGHTS["meant"], each).argmax()]]
     absent = [of_best(found.signals) for q in training for found in q.absent if found]
-    is_right = np.arange(len(right) + len(absent)) < len(right)
-    WEIGHTS["reported"] = fit_odds(
-        stacked(right + absent), is_right, np.where(is_right, 1, ABSENT * len(right) / len(absent)), slack=3
-    )
+    early = [of_best(found.signals) for q in training for found in q.too_early if found]
+    sizes = [len(right), len(absent), len(early)]
+    weight = np.repeat(np.array([1, ABSENT, TOO_EARLY]) * len(right) / sizes, sizes)
+    is_right = np.arange(len(weight)) < len(right)
+    WEIGHTS["reported"] = fit_odds(stacked(right + absent + early), is_right, weight, slack=3)
 
 
 def measure(questions: Questions, fitted_on: str) -> None:
     snapshot = questions.archive.snapshot
     answers = [(moment, ranked(snapshot, found)) for moment, found in questions.asked]
-    answers = [(questions.worth(moment, found.numbers[:3]), found) for moment, found in answers if found.is_reported]
+    answers = [
+        (questions.worth(moment, offered(snapshot, found, 3)), found) for moment, found in answers if found.is_reported
+    ]
     first, doubted = np.array([worth[0] for worth, _ in answers]), np.array([found.is_doubtful for _, found in answers])
     counts = {"named": np.sum(first > 0), "report": np.sum(first == 1), "offered": sum(w.any() for w, _ in answers)}
     figures = {name: count / len(questions.asked) for name, count in counts.items()}

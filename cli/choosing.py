@@ -24,7 +24,7 @@ def chosen(db: str | None, name: str) -> str:
     """
     if not is_terminal():
         return name
-    from storygraph.workspace.naming import named_exactly, worded
+    from storygraph.workspace.naming import named_exactly, offered, worded
 
     with asking(db) as snapshot:
         if named_exactly(snapshot, name) is not None:
@@ -32,7 +32,7 @@ def chosen(db: str | None, name: str) -> str:
         found = worded(snapshot, name)
         if not found.is_reported or not found.is_doubtful or len(found.numbers) < 2:
             return name
-        stories = snapshot.stories(found.numbers[:CHOICES])
+        stories = snapshot.stories(offered(snapshot, found, CHOICES))
     return _asked(name, stories).id
 
 

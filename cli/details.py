@@ -29,7 +29,7 @@ def print_detail(snapshot: Snapshot, found: Detail) -> None:
     elif isinstance(found, StorylineDetail):
         print_storyline(found)
     else:
-        from .connecting import print_chain
+        from .chain_output import print_chain
 
         print_chain(found)
 

@@ -1,7 +1,5 @@
 """What `detect` found, as columns over the rows and terms of a Corpus."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,16 +8,6 @@ PENDING = 0  # the event of a story that is not analysed yet
 # An `emphasis` byte: NAME if the story always capitalises the term, plus where it first comes: 0 in the title,
 # else 1 + half the number of terms before it in the text, up to PLACE.
 NAME, PLACE = 128, 127
-
-
-@dataclass
-class Lattice:
-    """Closed termsets. A concept's intent is its terms and its extent is its stories."""
-
-    intents: csr_array  # bool, concepts x terms
-    support: np.ndarray  # int32 size of each extent
-    parents: csr_array  # bool, concepts x concepts: a row holds the concepts that it directly specialises
-    members: csr_array  # bool, stories x concepts: only each story's most specific concepts
 
 
 class Analysis:
@@ -31,7 +19,7 @@ class Analysis:
     counts: csr_array  # uint16, stories x terms, boilerplate left out
     weights: csr_array  # float32 weights of the store's scheme (LGT for blend and pz), same entries as counts
     emphasis: csr_array  # uint8, same entries as counts: how early a term first comes, and whether it is a name
-    key_terms: csr_array  # bool, stories x terms: what the lattice is mined from, copies aside
+    key_terms: csr_array  # bool, stories x terms: the few that say what each story is about
     story_topics: csr_array  # int32 tokens, stories x topics
     word_topics: csr_array  # int32 tokens, terms x topics
     topic_sizes: np.ndarray  # tokens in each topic, over the whole store
@@ -48,4 +36,3 @@ class Analysis:
     first: np.ndarray  # bool: the story is the earliest of its event
     novelty: np.ndarray  # float32 from 0 to 1
     nearest: np.ndarray  # int32 row of the most similar earlier story; -1 if there is none in the window
-    lattice: Lattice

@@ -1,8 +1,5 @@
 """The words that tell a reader what some stories are about."""
 
-from collections.abc import Callable
-from importlib import import_module
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,9 +7,9 @@ from storygraph.model.analysis import PLACE, Analysis
 from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Corpus
 from storygraph.model.sparse import entry_rows, with_data
-from storygraph.model.views import LABEL_WORDS, TOPIC_WORDS, Event, moment, topic_id
+from storygraph.model.views import TOPIC_WORDS, Event, moment
 
-__all__ = ["LABEL_WORDS", "TOPIC_WORDS", "Event", "moment", "salience", "telling_terms", "top_terms", "topic_id"]
+__all__ = ["TOPIC_WORDS", "Event", "moment", "salience", "telling_terms", "top_terms"]
 
 
 def salience(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
@@ -39,23 +36,3 @@ def top_terms(corpus: Corpus, scores: csr_array, most: int) -> list[np.ndarray]:
     order = np.lexsort((-scores.data, rows))
     order = order[(scores.data[order] > 0) & (rank_in_group(rows) < most)]
     return np.split(corpus.terms[scores.indices[order]], rows[order].searchsorted(np.arange(1, scores.shape[0])))
-
-
-# What follows goes once chains no longer use it.
-Fetch = Callable[[list[str]], dict]
-
-
-def concept_ids(corpus, analysis, concepts):
-    intents = analysis.lattice.intents[np.asarray(concepts, np.int64)]
-    totals = np.append(np.uint64(0), np.cumsum(corpus.term_keys[intents.indices], dtype=np.uint64))
-    return [f"C{key >> 8:014x}" for key in np.diff(totals[intents.indptr]).tolist()]
-
-
-def concept_terms(corpus, analysis, concepts):
-    intents = analysis.lattice.intents[np.asarray(concepts, np.int64)]
-    found = top_terms(corpus, with_data(intents, analysis.df[intents.indices] + 1), len(corpus.terms))
-    return [corpus.words[corpus.columns(terms)] for terms in found][: len(concepts)]
-
-
-def events(corpus, analysis, numbers, stories):
-    return import_module("storygraph.store.described").events(corpus.snapshot, numbers)

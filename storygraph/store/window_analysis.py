@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.model.analysis import PENDING, Analysis, Lattice
+from storygraph.model.analysis import PENDING, Analysis
 from storygraph.model.arrays import offsets, positions
 from storygraph.model.sparse import select, with_data
 from storygraph.store.layout import concepts, developments, events
@@ -104,23 +104,6 @@ class StoredAnalysis(Analysis):
     @cached_property
     def first(self) -> np.ndarray:
         return (self._snapshot[events.FIRST][self.event] == self._corpus.numbers) & (self.event != PENDING)
-
-    @cached_property
-    def lattice(self) -> Lattice:
-        snapshot, every = self._snapshot, np.flatnonzero(self._snapshot[concepts.SUPPORT].all())
-
-        def relation(table: Lists, numbers: np.ndarray) -> csr_array:
-            lengths, found = snapshot[table].get(numbers)
-            return csr_array(
-                (np.ones(len(found), bool), every.searchsorted(found), offsets(lengths)), (len(numbers), len(every))
-            )
-
-        return Lattice(
-            self._termsets(concepts.TERMS, every),
-            snapshot[concepts.SUPPORT][every],
-            relation(concepts.PARENTS, every),
-            relation(concepts.STORY_CONCEPTS, self._corpus.numbers),
-        )
 
     @property
     def _topics(self) -> int:

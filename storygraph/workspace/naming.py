@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.errors import NotFound
-from storygraph.store.layout import events
+from storygraph.store.layout import events, stories
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.candidates import Candidates, candidates
 from storygraph.workspace.identity import stories_named
@@ -16,6 +16,7 @@ from storygraph.workspace.matching import matches
 from storygraph.workspace.session import log
 
 OTHERS = 4  # runners-up that are given
+REPEAT = 0.3  # a big happening may be split into several developments, which should not crowd out the rest
 
 
 class Named(NamedTuple):
@@ -48,12 +49,13 @@ def taken(snapshot: Snapshot, name: str, found: Candidates) -> Named:
     """The best of the candidates for some words, unless the store does not report such a thing."""
     if not found.is_reported:
         raise no_match(snapshot, name, found)
-    best, *others = cited(snapshot, found.numbers[: 1 + OTHERS])
+    numbers = offered(snapshot, found, 1 + OTHERS)
+    best, *others = cited(snapshot, numbers)
     lines = [f"Took {best} for {name!r}."]
     if found.is_doubtful:
         lines += ["That match is doubtful. Add a date or other words, or give an id."]
     log.log(WARNING if found.is_doubtful else INFO, "\n".join([*lines, *(f"  also matching: {o}" for o in others)]))
-    return Named(int(found.numbers[0]), found.numbers[1 : 1 + OTHERS].tolist(), found.is_doubtful)
+    return Named(int(numbers[0]), numbers[1:].tolist(), found.is_doubtful)
 
 
 def named_exactly(snapshot: Snapshot, name: str) -> int | None:
@@ -73,11 +75,18 @@ def worded(snapshot: Snapshot, words: str) -> Candidates:
 
 
 def no_match(snapshot: Snapshot, words: str, found: Candidates) -> NoMatch:
-    nearest = found.numbers[:OTHERS]
+    nearest = offered(snapshot, found, OTHERS)
     if not len(nearest):
         return NoMatch(f"No story has the id, URL or words {words!r}. Look for it with `storygraph search`.", [])
     lines = [f"No story seems to report {words!r}. If you mean one of the nearest, give its id:"]
     return NoMatch("\n  ".join([*lines, *cited(snapshot, nearest)]), snapshot.ids(nearest))
+
+
+def offered(snapshot: Snapshot, found: Candidates, most: int) -> np.ndarray:
+    """The best candidates, except that one from the same event and day as a better one has to be much likelier."""
+    event, day = snapshot[events.EVENT][found.numbers], snapshot[stories.TIME][found.numbers] // 86400
+    is_repeat = np.tril((event == event[:, None]) & (day == day[:, None]) & (event > 0), -1).any(axis=1)
+    return found.numbers[np.argsort(-found.chances * np.where(is_repeat, REPEAT, 1), kind="stable")[:most]]
 
 
 def cited(snapshot: Snapshot, numbers: np.ndarray) -> list[str]:
