@@ -20,8 +20,8 @@ from common import rows, seconds, visible
 
 import storygraph
 from storygraph.web.controls import Controls
-from storygraph.web.rendering import href
-from storygraph.workspace import Workspace
+from storygraph.web.wording import href
+from storygraph.workspace.facade import Workspace
 
 DEFAULT_ENDS = "Ecuador suspends oil exports earthquake", "Ecuador will resume limited oil production"
 COMMAND = [sys.executable, "-m", "storygraph.cli"]
@@ -29,25 +29,37 @@ REPEATS = 5
 
 
 def pages(graph: Workspace, start: str, goal: str) -> dict[str, str]:
+    """Where a page has a subject, it is the store's largest."""
     chain, event = graph.connect(start, goal), graph.events(limit=1)[0]
+    storyline, name = max(graph.storylines(), key=lambda each: each.size), graph.names(limit=1)[0].text
     first, middle, last = (chain.stories[at].id for at in (0, len(chain.stories) // 2, -1))
-    controls, word = Controls(first, last), chain.links[0].words[0]
+    controls, word = Controls(first, last).showing(chain), chain.links[0].words[0]
     return {
-        "events": "/",
-        "events, searched": href("/", q=word),
-        "events, last page": href("/", sort="oldest", page=10**8),
-        "largest event": f"/events/{event.id}",
+        "home": "/",
+        "search": href("/", q=word),
+        "search for a name": href("/", q=name),
+        "storylines": "/storylines",
+        "storyline": f"/storylines/{storyline.id}",
+        "events": "/events",
+        "events, last page": href("/events", sort="oldest", page=10**8),
+        "event": f"/events/{event.id}",
         "stories": "/stories",
         "stories, searched": href("/stories", q=word),
-        "story": href("/story", id=first),
-        "largest concept": f"/concepts/{graph.concepts(limit=1)[0].id}",
+        "story": href("/story", id=middle),
+        "names": "/names",
+        "name": href("/name", text=name),
+        "timeline of the store": "/timeline",
+        "what came next": href("/after", id=first),
+        "digest": "/digest",
+        "concept": f"/concepts/{graph.concepts(limit=1)[0].id}",
         "picking two stories": href("/connect", from_words=start, to_words=goal),
-        "chain": controls.address(),
-        "chain, a step pinned": controls.pinning(middle, chain),
+        "chain": controls.reset(),
+        "chain, a step pinned": controls.pinning(middle),
         "chain, a step dropped": controls.dropping(middle),
         "chain with alternatives": controls.with_alternatives(),
         "saved chain": f"/chains/{chain.id}",
         "briefing": "/report",
+        "storyline's report": f"/report/{storyline.id}",
     }
 
 

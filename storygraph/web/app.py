@@ -4,7 +4,7 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from storygraph.errors import NotFound, NotReady, StoreError, StorygraphError
-from storygraph.web.pages import Pages
+from storygraph.web.pages import browsing, chains, picking, timelines
 from storygraph.web.rendering import render
 from storygraph.workspace.facade import Workspace
 
@@ -28,7 +28,7 @@ PROBLEMS = {
 ADVICE = {
     403: "The explorer takes changes only from its own pages.",
     404: "There is no page at this address.",
-    500: "The cause is printed where `storygraph serve` is running.",
+    500: "This page could not be made. The cause is printed where `storygraph serve` is running.",
 }
 
 
@@ -40,7 +40,9 @@ def create_app(graph: Workspace) -> Flask:
     app.after_request(_add_headers)
     app.register_error_handler(StorygraphError, _our_problem)
     app.register_error_handler(HTTPException, _http_problem)
-    Pages(graph).register(app)
+    app.extensions["storygraph"] = graph
+    for area in (browsing, timelines, picking, chains):
+        app.register_blueprint(area.pages)
     return app
 
 

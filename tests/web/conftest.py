@@ -21,15 +21,23 @@ class Reader:
         return lxml.html.fromstring(reply.text)
 
     def follow(self, page, text, number=0):
-        return self.page(page.xpath("//a[normalize-space()=$text or @title=$text]/@href", text=text)[number])
+        found = page.xpath("//a[normalize-space()=$text or @title=$text or text()=$text]/@href", text=text)
+        return self.page(found[number].partition("#")[0])
 
-    def crawl(self, start="/", most=60):
+    def submit(self, page, button, status=200, **fields):
+        """Press a button of a form that writes."""
+        (action,) = page.xpath("//form[@method='post'][.//button[normalize-space()=$text]]/@action", text=button)
+        reply = self.client.post(action, data=fields, headers={"Origin": "http://localhost"}, follow_redirects=True)
+        assert reply.status_code == status
+        return lxml.html.fromstring(reply.text)
+
+    def crawl(self, start="/", most=80):
         """Pages of every kind that links lead to, by address."""
         pages, waiting, kinds = {}, [start], {}
         while waiting and len(pages) < most:
-            address = waiting.pop(0)
+            address = waiting.pop(0).partition("#")[0]
             kind = address.split("?")[0].split("/")[1], address.count("=")
-            if address not in pages and kinds.get(kind, 0) < 3:
+            if address not in pages and kinds.get(kind, 0) < 2:
                 kinds[kind] = kinds.get(kind, 0) + 1
                 pages[address] = self.page(address)
                 waiting += pages[address].xpath("//a[starts-with(@href, '/')]/@href")

@@ -42,7 +42,7 @@ def test_no_reply_allows_scripts_or_frames(reader):
 
 
 def test_saving_to_a_busy_store_says_so(reader, sample_db):
-    with storygraph.open(sample_db) as other, other.writing():
+    with storygraph.open(sample_db) as other, other.session.writing():
         reply = reader.client.post(CHAIN, headers={"Origin": "http://localhost"})
     assert (reply.status_code, "not saved" in reply.text) == (503, True)
 

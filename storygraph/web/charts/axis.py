@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from storygraph.model.describe import moment
+from storygraph.model.views import moment
 
 HOUR, DAY, YEAR = 3600, 86400, 365.25 * 86400
 _SECONDS = {"h": HOUR, "D": DAY, "M": YEAR / 12, "Y": YEAR}
@@ -53,25 +53,32 @@ PERIODS = [
     *(Period("Y", count) for count in (500, 5000)),
 ]
 MOST_BARS = 260
+LEAST_WIDTHS = {"wide": 880, "narrow": 260}  # pixels; charts.css shows one layout or the other
+MOST_TICKS = {"wide": 8, "narrow": 3}
+
+Ticks = dict[str, list[tuple[float, str]]]  # for each layout, places and labels
 
 
 class Axis:
     """Spans whole bars around `times`, none of which is NaN. A place on it is a percentage of its width."""
 
-    def __init__(self, times: np.ndarray) -> None:
+    def __init__(self, times: np.ndarray, most_bars: int = MOST_BARS) -> None:
         start, end = float(times.min()), float(times.max())
         has_hours = bool((times % DAY).any())
         self._periods = [period for period in PERIODS if has_hours or period.unit != "h"]
-        most = {"h": MOST_BARS / 4}  # hours suit only a story of a few days
-        self.bar = next(p for p in self._periods if p.name and end - start <= p.seconds * most.get(p.unit, MOST_BARS))
+        most = {"h": most_bars / 4}  # hours suit only a story of a few days
+        self.bar = next(p for p in self._periods if p.name and end - start <= p.seconds * most.get(p.unit, most_bars))
         margin = max(0, (8 * self.bar.seconds - (end - start)) / 2)  # a lone bar is not to fill the chart
         self.edges = self.bar.edges(start - margin, end + margin)
 
     def place(self, seconds: float) -> float:
         return round(float(np.clip(100 * (seconds - self.edges[0]) / (self.edges[-1] - self.edges[0]), 0, 100)), 3)
 
-    def ticks(self, most: int) -> list[tuple[float, str]]:
-        """Places and labels. The first label, and any that starts a year, names the year."""
+    def ticks(self) -> Ticks:
+        return {layout: self._ticks(most) for layout, most in MOST_TICKS.items()}
+
+    def _ticks(self, most: int) -> list[tuple[float, str]]:
+        """The first label, and any that starts a year, names the year."""
         start, end = self.edges[0], self.edges[-1]
         period = next(p for p in self._periods if p.seconds >= self.bar.seconds and end - start <= p.seconds * most)
         ticks, year = [], None
@@ -84,6 +91,20 @@ class Axis:
                     label, year = f"{label} {at.year}".strip(), at.year
                 ticks.append((self.place(seconds), label))
         return ticks
+
+
+class Rows:
+    """Rows in which spans do not overlap."""
+
+    def __init__(self, count: int) -> None:
+        self._taken: list[list[tuple[float, float]]] = [[] for _ in range(count)]
+
+    def take(self, left: float, right: float) -> int | None:
+        for row, taken in enumerate(self._taken):
+            if all(right <= start or end <= left for start, end in taken):
+                taken.append((left, right))
+                return row
+        return None
 
 
 def day_of(seconds: float) -> date:
