@@ -75,7 +75,7 @@ def _thesaurus(language: Language) -> Thesaurus:
         lines = sections.get(section, [])
         return [{tuple(key_of[form] for form in entry.split()) for entry in line.split(", ")} for line in lines]
 
-    synonyms = defaultdict(set)
+    synonyms: dict[Phrase, set[Phrase]] = defaultdict(set)
     for line in (*lines_of("actions"), *lines_of("things"), *lines_of("places")):
         for phrase in line:
             synonyms[phrase] |= line
