@@ -12,8 +12,9 @@ from storygraph.storylines.profiles import Profiles, cut_to
 RECENT_DAYS, FADED = 14.0, 0.4  # an earlier event's claim fades with time, towards this share of itself
 SIZE_POWER = 0.25  # and grows with its stories, so that branches leave from the big events
 RUNNER_UP = 0.8  # a second source in the storyline needs this share of the first one's claim
-ACROSS = 0.016  # times the log of the store's stories: see `_is_telling`
+ACROSS = 0.016  # times the log of the store's stories: see `_bar`
 NOTABLE = 3  # stories that an event in no storyline needs to have edges
+SOURCE_TERMS = 20  # sources are chosen by how much a target uses their heaviest terms
 OUTSIDE = LEADS - 1
 TARGETS_AT_ONCE = 512
 
@@ -31,7 +32,7 @@ def find_leads(profiles: Profiles, storyline: np.ndarray, targets: np.ndarray) -
     vectors = profiles.matrix().sorted_indices()
     has_edges = (storyline > 0) | ((profiles.sizes >= NOTABLE) & ~profiles.is_routine)
     pool = np.flatnonzero(has_edges)
-    by_term, sources = vectors[pool].T.tocsr(), np.full((len(targets), LEADS), -1)
+    by_term, sources = cut_to(vectors[pool], SOURCE_TERMS).T.tocsr(), np.full((len(targets), LEADS), -1)
     for places in pieces(np.flatnonzero(has_edges[targets]), TARGETS_AT_ONCE):
         cosines = vectors[targets[places]] @ by_term
         place, source = places[entry_rows(cosines)], pool[cosines.indices]
@@ -48,7 +49,8 @@ def find_leads(profiles: Profiles, storyline: np.ndarray, targets: np.ndarray) -
 
     # One word in common is often chance, so an edge from outside must stand without its best one.
     rest = strengths[place, slot] - shared.data[shared.indptr[:-1]]
-    is_weak = (slot == OUTSIDE) & ~_is_telling(profiles, sources[place, slot], targets[place], rest)
+    rest *= np.sqrt(_recency(profiles, sources[place, slot], targets[place]))
+    is_weak = (slot == OUTSIDE) & (rest < _bar(profiles))
     weak = place[is_weak], OUTSIDE
     sources[weak], strengths[weak], terms[weak] = -1, 0, -1
     return Leads(sources, strengths, terms)
@@ -58,9 +60,9 @@ def _choose(
     profiles: Profiles, storyline: np.ndarray, source: np.ndarray, target: np.ndarray, cosine: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Which of these pairs become edges, and the place of each among its target's."""
-    pairs = np.flatnonzero(profiles.starts[source] < profiles.starts[target])  # never so if either is undated
-    own, other = storyline[target[pairs]], storyline[source[pairs]]
-    pairs = pairs[np.where(own == other, own > 0, _is_telling(profiles, source[pairs], target[pairs], cosine[pairs]))]
+    own = storyline[target]
+    pairs = np.flatnonzero(np.where(own == storyline[source], own > 0, cosine >= _bar(profiles)))
+    pairs = pairs[profiles.starts[source[pairs]] < profiles.starts[target[pairs]]]  # never so if either is undated
     source, target = source[pairs], target[pairs]
     claim = cosine[pairs] * _recency(profiles, source, target) * profiles.sizes[source] ** SIZE_POWER
     is_outside = storyline[source] != storyline[target]
@@ -72,9 +74,9 @@ def _choose(
     return pairs[order[wins]], np.where(is_outside, OUTSIDE, rank)[wins]
 
 
-def _is_telling(profiles: Profiles, source: np.ndarray, target: np.ndarray, cosine: np.ndarray) -> np.ndarray:
-    """Whether a likeness joins two storylines. The more stories there are, the better the best chance match is."""
-    return cosine * np.sqrt(_recency(profiles, source, target)) >= ACROSS * np.log(profiles.population + 1)
+def _bar(profiles: Profiles) -> float:
+    """The least likeness that joins two storylines. The more stories there are, the better the best chance match."""
+    return ACROSS * np.log(profiles.population + 1)
 
 
 def _recency(profiles: Profiles, source: np.ndarray, target: np.ndarray) -> np.ndarray:

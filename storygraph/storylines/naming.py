@@ -4,20 +4,20 @@ It is built as a news desk builds a slug: a phrase that the stories use ("fiscal
 names ("Hagel nomination"). The best is the one that covers most of the storyline's key terms in the fewest words.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from storygraph.model.arrays import spans
-from storygraph.model.corpus import MARKS, TITLE_END, Corpus
+from storygraph.model.arrays import offsets, spans
+from storygraph.model.corpus import MARKS, Corpus
 from storygraph.storylines.wording import Wording, wording
 
-OPENING = 80  # tokens of each story, its title included
+OPENING = 60  # tokens of each story, its title included
 PHRASE_WORDS, NAME_WORDS = 3, 4
-NAMES, OTHERS = 5, 16  # the best names and the best other phrases, which are tried together
+NAMES, OTHERS = 4, 12  # the best names and the best other phrases, which are tried together
 
 # A part of a slug is worth its terms' weights, where the heaviest has 1, times this power of the share of stories
 # that have both it and the parts before it.
@@ -47,31 +47,26 @@ Slug = tuple[Phrase, ...]
 
 
 def openings(corpus: Corpus, rows: np.ndarray) -> Iterator[list[Word]]:
-    """Each story's first words. Those of a title are spelt as the store usually has them, not in title case."""
+    """Each story's first words. Where capitals tell nothing, as in a title, they get the store's usual case."""
     lengths = np.minimum(np.diff(corpus.starts)[rows], OPENING)
-    forms, which = np.unique(corpus.tokens[spans(corpus.starts[rows], lengths)], return_inverse=True)
-    terms = corpus.form_terms[forms]
-    written = corpus.forms[forms]
-    usual = [word if term >= 0 else text for text, word, term in zip(written, corpus.words[terms], terms)]
-    held = [(term,) * (term >= 0) for term in terms.tolist()]
-    cased = [Word(text, own, True) for text, own in zip(written, held)]
-    uncased = [
-        Word(text.lower() if word.islower() else word if word.lower() == text.lower() else text, own, False)
-        for text, word, own in zip(written, usual, held)
-    ]
-    numbers = forms.tolist()
-    for tokens in np.split(which, np.cumsum(lengths)[:-1]):
-        words: list[Word] = []
-        in_text, previous = False, TITLE_END
-        for token in tokens.tolist():
-            word = (cased if in_text and previous >= MARKS else uncased)[token]
-            if len(words) > 1 and words[-1].text == "-":
-                first, _ = words.pop(-2), words.pop()
-                word = Word(f"{first.text}-{word.text}", first.terms + word.terms, first.is_cased)
-            words.append(word)
-            previous = numbers[token]
-            in_text |= previous == TITLE_END
-        yield words
+    places = spans(corpus.starts[rows], lengths)
+    is_cased = (places > np.repeat(corpus.title_ends[rows], lengths)) & (corpus.tokens[places - 1] >= MARKS)
+    kinds, kind = np.unique(2 * corpus.tokens[places] + is_cased, return_inverse=True)
+    forms, cased = np.divmod(kinds, 2)
+    terms, texts = corpus.form_terms[forms], corpus.forms[forms]
+    doubtful = np.flatnonzero((terms >= 0) & (cased == 0))
+    for at, usual in zip(doubtful.tolist(), corpus.words[terms[doubtful]]):
+        texts[at] = usual if usual.lower() == texts[at].lower() else texts[at].lower() if usual.islower() else texts[at]
+    table = [Word(text, (term,) * (term >= 0), case) for text, term, case in zip(texts, terms.tolist(), cased.tolist())]
+    for start, end in pairwise(offsets(lengths).tolist()):
+        yield _compounded([table[at] for at in kind[start:end].tolist()])
+
+
+def _compounded(words: list[Word]) -> list[Word]:
+    for at in reversed([at for at in range(1, len(words) - 1) if words[at].text == "-"]):
+        first, last = words[at - 1], words[min(at + 1, len(words) - 1)]
+        words[at - 1 : at + 2] = [Word(f"{first.text}-{last.text}", first.terms + last.terms, first.is_cased)]
+    return words
 
 
 def name(stories: list[list[Word]], weights: dict[int, float], language: str) -> str:
@@ -126,36 +121,35 @@ def _written(slug: Slug) -> str:
 def _phrases(stories: list[list[Word]], weights: dict[int, float], cues: Wording) -> Iterator[Phrase]:
     """Runs of key terms and words for affairs, each in its commonest spelling."""
 
-    def is_key(word: Word) -> bool:
-        return word.text in cues.affairs or not (weights.keys().isdisjoint(word.terms) or word.text in cues.needless)
-
+    every = {word for words in stories for word in words if word.terms and word.text not in cues.needless}
+    keys = {word for word in every if word.text in cues.affairs or not weights.keys().isdisjoint(word.terms)}
     users: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
-    spellings: defaultdict[tuple[int, ...], Counter[tuple[str, ...]]] = defaultdict(Counter)
+    spellings: defaultdict[tuple[int, ...], dict[tuple[str, ...], int]] = defaultdict(lambda: defaultdict(int))
     nouns = set(cues.affairs)
     for story, words in enumerate(stories):
-        for start in (at for at, word in enumerate(words[:-1]) if word.terms and is_key(word)):
-            for run in _runs(words[start : start + PHRASE_WORDS + 1], is_key, cues):
-                terms = tuple(term for word in run for term in word.terms)
+        for start in [at for at, word in enumerate(words[:-1]) if word in keys]:
+            for run in _runs(words[start : start + PHRASE_WORDS + 1], keys, cues):
+                terms = sum((word.terms for word in run), ())
                 users[terms].add(story)
                 spellings[terms][tuple(word.text for word in run)] += 1 + run[-1].is_cased
             before = words[start - 1 - bool(words[start - 1].terms)]  # an adjective may come between
             if not words[start + 1].terms and (not cues.determiners or before.text.lower() in cues.determiners):
                 nouns.add(words[start].text)
     for terms, using in users.items():
-        ((spelt, _),) = spellings[terms].most_common(1)
+        spelt = max(spellings[terms], key=spellings[terms].__getitem__)
         weight, is_name = sum(weights.get(term, 0) for term in set(terms)), spelt[-1][0].isupper()
         if len(using) > 1 or (len(spelt) == 1 and weight):
             ending = NOUN_WORTH * (spelt[-1] in nouns) + AFFAIR_WORTH * (spelt[-1] in cues.affairs)
             yield Phrase(spelt, weight, using, ending * (not is_name), is_name)
 
 
-def _runs(words: list[Word], is_key: Callable[[Word], bool], cues: Wording) -> Iterator[list[Word]]:
+def _runs(words: list[Word], keys: set[Word], cues: Wording) -> Iterator[list[Word]]:
     """The phrases that these words begin with. None stops short inside a name, as "Finance" or "New" would."""
     for length, (word, after) in enumerate(pairwise(words), 1):
         name_goes_on = bool(after.terms) and after.text.istitle() and after.text not in cues.needless
         if word.text in cues.joiners and words[0].text[0].isupper() and name_goes_on:
             continue
-        if not is_key(word):
+        if word not in keys:
             return
         if not (word.is_cased and word.text[0].isupper() and name_goes_on):
             yield words[:length]

@@ -53,7 +53,7 @@ class Profiles:
 
     def take(self, rows: np.ndarray) -> "Profiles":
         widths = np.diff(self.ends)[rows]
-        entries = self.entries[spans(self.ends[rows], widths)]
+        entries = self.entries.take(spans(self.ends[rows], widths))
         by_event = {name: getattr(self, name)[rows] for name in ("traits", "sizes", "starts")}
         return replace(self, ends=offsets(widths), entries=entries, **by_event)
 

@@ -22,6 +22,7 @@ THREAD_TERMS = 128  # a group keeps so many terms,
 KEY_TERMS = 14  # looks for partners under so many of them,
 POSTINGS = 48  # reads so many groups under each, the nearest in time,
 PARTNERS = 12  # and scores so many of those in full
+LONE_EFFORT = 0.4  # a lone story, which most groups are, uses this share of those terms and partners
 STILL_GOOD = 0.8  # it looks again once its partner's likeness falls to this share
 
 
@@ -120,22 +121,25 @@ def _likeness(groups: Groups, one: int, other: int, ones_weights: np.ndarray) ->
 def _partners(groups: Groups, index: Postings, one: int, overlaps: np.ndarray) -> np.ndarray:
     """The groups that share most of this one's key terms."""
     starts, holders, held = index
+    owner, effort = groups.owner, 1 if groups.mass[one] > 1 else LONE_EFFORT
     met, count = np.empty(KEY_TERMS * POSTINGS, np.int64), 0
-    for place in range(KEY_TERMS):
+    for place in range(int(KEY_TERMS * effort)):
         term, weight = groups.terms[one, place], groups.weights[one, place]
         if weight == 0:
             break
         first, end = starts[term], starts[term + 1]
         first = max(first, min(first + np.searchsorted(holders[first:end], one) - POSTINGS // 2, end - POSTINGS))
         for posting in range(first, min(first + POSTINGS, end)):
-            other = _owner(groups.owner, holders[posting])
+            other = holders[posting]
+            while owner[other] != other:
+                other = owner[other]
             if other != one:
                 met[count] = other
                 count += overlaps[other] == 0
                 overlaps[other] += weight * held[posting]
     for other in met[:count]:
         overlaps[other] /= groups.scale[other]
-    return _take_best(met[:count], overlaps, PARTNERS)[0]
+    return _take_best(met[:count], overlaps, int(PARTNERS * effort))[0]
 
 
 @kernel

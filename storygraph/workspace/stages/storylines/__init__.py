@@ -42,7 +42,8 @@ def reset(snapshot: Snapshot) -> None:
 
 def _regroup(snapshot: Snapshot, changed: np.ndarray, storylines: np.ndarray) -> None:
     """Around the events that changed, and these storylines besides."""
-    near = np.union1d(changed, profiles.neighbours(snapshot, changed))
+    is_all = np.count_nonzero(snapshot[SIZE][changed]) == snapshot.header.totals.events
+    near = changed if is_all else np.union1d(changed, profiles.neighbours(snapshot, changed))
     open_storylines = np.setdiff1d(np.append(snapshot[layout.STORYLINE][near], storylines), [0])
     involved = np.union1d(near, snapshot[layout.EVENTS].get(open_storylines)[1])
     before = snapshot[layout.STORYLINE][involved]

@@ -8,16 +8,16 @@ from scipy.sparse import csr_array
 
 from storygraph.store.described import listed_words
 from storygraph.store.layout import storylines as layout
-from storygraph.store.layout.events import END, START
+from storygraph.store.layout.events import END, MEMBERS, START
 from storygraph.store.snapshot import Snapshot
-from storygraph.store.storylines import members
 from storygraph.storylines import naming
 from storygraph.storylines.affairs import importance
 from storygraph.storylines.profiles import cut_to, summed
 from storygraph.workspace.stages.storylines.profiles import Loaded
 
-SHOWN_TERMS, NAMING_TERMS = 8, 48
-NAMING_STORIES = 32
+SHOWN_TERMS, NAMING_TERMS = 8, 24
+SAMPLE_POWER = 0.65  # a storyline is named from its size to this power of its stories
+LARGEST_SAMPLE = 48
 RENAMING_GROWTH = 1.3  # a name lasts until the storyline has grown or shrunk so much
 
 
@@ -59,7 +59,7 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
 def _numbers(
     snapshot: Snapshot, events: np.ndarray, group: np.ndarray, sizes: np.ndarray, worth: np.ndarray
 ) -> np.ndarray:
-    """An old number goes to the group with most of its stories, or else leads there. New ones go by importance."""
+    """An old number goes to the group with most of its stories or else leads there. New ones go by importance."""
     current = snapshot[layout.STORYLINE][events]
     old = np.where(current > 0, current, snapshot[layout.FORMER_STORYLINE][events])
     is_free = (current > 0) | ((old > 0) & (snapshot[layout.STORIES][old] == 0))
@@ -86,10 +86,8 @@ def _close(snapshot: Snapshot, numbers: np.ndarray) -> None:
 
 def _name(snapshot: Snapshot, numbers: np.ndarray, keys: csr_array, terms: np.ndarray) -> None:
     """`keys` has each storyline's weights for `terms`."""
-    samples = []
-    for number in numbers.tolist():
-        stories = members(snapshot, number)
-        samples.append(stories[np.linspace(0, len(stories) - 1, min(len(stories), NAMING_STORIES)).astype(int)])
+    members = snapshot[MEMBERS].get(snapshot[layout.EVENTS].get(numbers)[1])[1]
+    samples = list(map(_sample, np.split(members, np.cumsum(snapshot[layout.STORIES][numbers])[:-1])))
     sampled = np.concatenate(samples)
     snapshot[layout.NAMED_FROM].add(sampled, np.repeat(numbers, list(map(len, samples))))
     window = snapshot.window(sampled, tokens=True)
@@ -103,3 +101,8 @@ def _name(snapshot: Snapshot, numbers: np.ndarray, keys: csr_array, terms: np.nd
         ((language, _),) = Counter(islice(languages, len(sample))).most_common(1)
         names.append(naming.name(list(islice(openings, len(sample))), weights, language) or ", ".join(words[:3]))
     snapshot[layout.NAME].put(numbers, names)
+
+
+def _sample(stories: np.ndarray) -> np.ndarray:
+    count = min(1 + round(len(stories) ** SAMPLE_POWER), LARGEST_SAMPLE)
+    return stories[np.linspace(0, len(stories) - 1, count).astype(int)]
