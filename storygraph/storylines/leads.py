@@ -13,6 +13,7 @@ RECENT_DAYS, FADED = 14.0, 0.4  # an earlier event's claim fades with time, towa
 SIZE_POWER = 0.25  # and grows with its stories, so that branches leave from the big events
 RUNNER_UP = 0.8  # a second source in the storyline needs this share of the first one's claim
 ACROSS = 0.016  # times the log of the store's stories: see `_bar`
+LONE = 0.7  # what a likeness counts for there if either event is one story
 NOTABLE = 3  # stories that an event in no storyline needs to have edges
 SOURCE_TERMS = 20  # sources are chosen by how much a target uses their heaviest terms
 OUTSIDE = LEADS - 1
@@ -49,7 +50,8 @@ def find_leads(profiles: Profiles, storyline: np.ndarray, targets: np.ndarray) -
 
     # One word in common is often chance, so an edge from outside must stand without its best one.
     rest = strengths[place, slot] - shared.data[shared.indptr[:-1]]
-    rest *= np.sqrt(_recency(profiles, sources[place, slot], targets[place]))
+    is_lone = np.minimum(profiles.sizes[sources[place, slot]], profiles.sizes[targets[place]]) == 1
+    rest *= np.sqrt(_recency(profiles, sources[place, slot], targets[place])) * np.where(is_lone, LONE, 1)
     is_weak = (slot == OUTSIDE) & (rest < _bar(profiles))
     weak = place[is_weak], OUTSIDE
     sources[weak], strengths[weak], terms[weak] = -1, 0, -1

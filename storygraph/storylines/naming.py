@@ -5,7 +5,7 @@ names ("Hagel nomination"). The best is the one that covers most of the storylin
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -15,16 +15,18 @@ from storygraph.model.arrays import offsets, spans
 from storygraph.model.corpus import MARKS, Corpus
 from storygraph.storylines.wording import Wording, wording
 
-OPENING = 60  # tokens of each story, its title included
+OPENING = 72  # tokens of each story, its title included
 PHRASE_WORDS, NAME_WORDS = 3, 4
 NAMES, OTHERS = 4, 12  # the best names and the best other phrases, which are tried together
 
 # A part of a slug is worth its terms' weights, where the heaviest has 1, times this power of the share of stories
 # that have both it and the parts before it.
-SUPPORT_POWER = 0.25
-WORD_COST = 0.16
-JOIN_COST, SECOND_NAME_COST, SECOND_PHRASE_COST = 0.15, 0.25, 0.35  # for each part after the first, and besides that
-NOUN_WORTH, AFFAIR_WORTH = 0.25, 0.5  # for ending in a common noun, and besides that for one such as "scandal"
+SUPPORT_POWER = 0.2
+REST_OF_NAME = 0.72  # a name's lighter words count for this share, so that a surname may do
+WORD_COST = 0.13
+JOIN_COST, SECOND_NAME_COST, SECOND_PHRASE_COST = 0.1, 0.25, 0.5  # for each part after the first, and besides that
+NOUN_WORTH, AFFAIR_WORTH = 0.3, 0.85  # for ending in a common noun, and besides that for one such as "scandal"
+ENDING_POWER = 0.5  # those fade faster, since a word for an affair that few stories use would mislead
 
 
 class Word(NamedTuple):
@@ -69,15 +71,16 @@ def _compounded(words: list[Word]) -> list[Word]:
     return words
 
 
-def name(stories: list[list[Word]], weights: dict[int, float], language: str) -> str:
+def name(stories: list[list[Word]], weights: dict[int, float], language: str, taken: Container[str] = ()) -> str:
     """`weights` has the storyline's key terms, with 1 for the heaviest. "" if the stories open with none of them."""
 
     def worth(slug: Slug) -> float:
         total, together = 0.0, slug[0].stories
         for part in slug:
             together = together & part.stories
-            weight = part.weight + part.ending * (part is slug[-1])
-            total += weight * (len(together) / len(stories)) ** SUPPORT_POWER - WORD_COST * len(part.words)
+            support = len(together) / len(stories)
+            total += part.weight * support**SUPPORT_POWER - WORD_COST * len(part.words)
+        total += slug[-1].ending * support**ENDING_POWER
         names = sum(part.is_name for part in slug)
         return (
             total
@@ -90,7 +93,8 @@ def name(stories: list[list[Word]], weights: dict[int, float], language: str) ->
         _phrases(stories, weights, wording(language)), key=lambda phrase: (-worth((phrase,)), phrase.words)
     )
     slugs = sorted(_slugs(phrases), key=worth, reverse=True)
-    return _written(next(filter(_reads_well, slugs), slugs[0])) if slugs else ""
+    good = (text for text in map(_written, filter(_reads_well, slugs)) if text not in taken)
+    return next(good, _written(slugs[0])) if slugs else ""
 
 
 def _slugs(phrases: list[Phrase]) -> Iterator[Slug]:
@@ -102,7 +106,7 @@ def _slugs(phrases: list[Phrase]) -> Iterator[Slug]:
         yield (other,)
         if not other.words[0][0].isupper():  # one that starts with a name has its subject
             yield from ((*subject, other) for subject in subjects)
-            yield from ((first, other) for first in others[:NAMES] if first.ending and other.ending)
+            yield from ((first, other) for first in others[:NAMES] if first.ending and other.ending > NOUN_WORTH)
 
 
 def _reads_well(slug: Slug) -> bool:
@@ -113,43 +117,64 @@ def _reads_well(slug: Slug) -> bool:
 
 def _written(slug: Slug) -> str:
     who = "–".join(" ".join(part.words) for part in slug if part.is_name)
-    what = [part.words for part in slug if not part.is_name]
-    text = f"{who} {(', ' if what and len(what[0]) > 1 else ' ').join(map(' '.join, what))}".strip()
+    text = " ".join([who, *(word for part in slug if not part.is_name for word in part.words)]).strip()
     return text[0].upper() + text[1:] if text.split(" ")[0].islower() else text
 
 
 def _phrases(stories: list[list[Word]], weights: dict[int, float], cues: Wording) -> Iterator[Phrase]:
     """Runs of key terms and words for affairs, each in its commonest spelling."""
-
     every = {word for words in stories for word in words if word.terms and word.text not in cues.needless}
     keys = {word for word in every if word.text in cues.affairs or not weights.keys().isdisjoint(word.terms)}
     users: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
-    spellings: defaultdict[tuple[int, ...], dict[tuple[str, ...], int]] = defaultdict(lambda: defaultdict(int))
-    nouns = set(cues.affairs)
+    spellings: defaultdict[tuple[int, ...], dict[tuple[Word, ...], int]] = defaultdict(lambda: defaultdict(int))
+    nouns = set()
     for story, words in enumerate(stories):
         for start in [at for at, word in enumerate(words[:-1]) if word in keys]:
-            for run in _runs(words[start : start + PHRASE_WORDS + 1], keys, cues):
+            for run in _runs(words, start, keys, cues):
                 terms = sum((word.terms for word in run), ())
                 users[terms].add(story)
-                spellings[terms][tuple(word.text for word in run)] += 1 + run[-1].is_cased
-            before = words[start - 1 - bool(words[start - 1].terms)]  # an adjective may come between
-            if not words[start + 1].terms and (not cues.determiners or before.text.lower() in cues.determiners):
+                spellings[terms][run] += 1 + run[-1].is_cased
+            if _is_noun(words, start, cues):
                 nouns.add(words[start].text)
     for terms, using in users.items():
-        spelt = max(spellings[terms], key=spellings[terms].__getitem__)
-        weight, is_name = sum(weights.get(term, 0) for term in set(terms)), spelt[-1][0].isupper()
-        if len(using) > 1 or (len(spelt) == 1 and weight):
-            ending = NOUN_WORTH * (spelt[-1] in nouns) + AFFAIR_WORTH * (spelt[-1] in cues.affairs)
-            yield Phrase(spelt, weight, using, ending * (not is_name), is_name)
+        run = max(spellings[terms], key=spellings[terms].__getitem__)
+        last, texts = run[-1].text, tuple(word.text for word in run)
+        parts = [sum(weights.get(term, 0) for term in word.terms) for word in run]
+        if len(using) == 1 and (len(run) > 1 or not sum(parts)):
+            continue
+        if _is_capitalised(run[-1]):
+            yield Phrase(texts, max(parts) + REST_OF_NAME * (sum(parts) - max(parts)), using, 0, is_name=True)
+        else:
+            ending = (last in nouns) * (NOUN_WORTH + AFFAIR_WORTH * (last in cues.affairs))
+            yield Phrase(texts, sum(parts), using, ending, is_name=False)
 
 
-def _runs(words: list[Word], keys: set[Word], cues: Wording) -> Iterator[list[Word]]:
-    """The phrases that these words begin with. None stops short inside a name, as "Finance" or "New" would."""
-    for length, (word, after) in enumerate(pairwise(words), 1):
-        name_goes_on = bool(after.terms) and after.text.istitle() and after.text not in cues.needless
-        if word.text in cues.joiners and words[0].text[0].isupper() and name_goes_on:
+def _runs(words: list[Word], start: int, keys: set[Word], cues: Wording) -> Iterator[tuple[Word, ...]]:
+    """The phrases that begin here. None has just a part of a name, unless that may be a surname."""
+    first = words[start]
+    may_be_a_verb = (
+        start and not _is_capitalised(first) and (words[start - 1].terms or words[start - 1].text in cues.before_verbs)
+    )
+    is_inside_name = start and first.is_cased and _is_capitalised(first) and _is_capitalised(words[start - 1])
+    for end in range(start + 1, min(start + 1 + (1 if is_inside_name or may_be_a_verb else PHRASE_WORDS), len(words))):
+        word, after = words[end - 1], words[end]
+        name_goes_on = _is_capitalised(after) and after.text.istitle() and after.text not in cues.needless
+        if word.text in cues.joiners and _is_capitalised(first) and name_goes_on:
             continue
         if word not in keys:
             return
-        if not (word.is_cased and word.text[0].isupper() and name_goes_on):
-            yield words[:length]
+        is_cut_short = word.is_cased and _is_capitalised(word) and name_goes_on
+        if not is_cut_short and not (end == start + 1 and word.text in cues.not_alone):
+            yield tuple(words[start:end])
+
+
+def _is_noun(words: list[Word], at: int, cues: Wording) -> bool:
+    """Whether a word is used as one here: "the crash of", "a sudden crash,"."""
+    if words[at + 1].terms:
+        return False
+    before = words[at - 1 - bool(words[at - 1].terms)]
+    return words[at].text in cues.affairs or not cues.determiners or before.text.lower() in cues.determiners
+
+
+def _is_capitalised(word: Word) -> bool:
+    return bool(word.terms) and word.text[0].isupper()

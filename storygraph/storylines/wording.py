@@ -14,16 +14,24 @@ class Wording(NamedTuple):
     """See cues/english.toml."""
 
     determiners: frozenset[str]
+    before_verbs: frozenset[str]
     joiners: frozenset[str]
     affairs: frozenset[str]
     needless: frozenset[str]  # capitalised, but no help in a storyline's name: "President", "Inc", "Monday"
+    not_alone: frozenset[str]  # a name only with more words: "Court", "Iranian"
 
 
 @cache
 def wording(name: str) -> Wording:
     own, of_names = cues(__package__, name), cues("storygraph.names", name)
-    needless = " ".join(of_names.get(kind, "") for kind in ("titles", "company", "never", "months")).split()
-    return Wording(*(frozenset(own.get(kind, ())) for kind in Wording._fields[:-1]), frozenset(needless))
+
+    def listed(*kinds: str) -> frozenset[str]:
+        return frozenset(" ".join(of_names.get(kind, "") for kind in kinds).split())
+
+    plain = (frozenset(own.get(kind, ())) for kind in ("determiners", "before_verbs", "joiners", "affairs"))
+    determiners, before_verbs, joiners, affairs = plain
+    needless, not_alone = listed("titles", "company", "never", "months"), listed("not_alone", "common")
+    return Wording(determiners, before_verbs, joiners, affairs, needless, not_alone)
 
 
 @cache

@@ -15,9 +15,9 @@ from storygraph.storylines.affairs import importance
 from storygraph.storylines.profiles import cut_to, summed
 from storygraph.workspace.stages.storylines.profiles import Loaded
 
-SHOWN_TERMS, NAMING_TERMS = 8, 24
-SAMPLE_POWER = 0.65  # a storyline is named from its size to this power of its stories
-LARGEST_SAMPLE = 48
+SHOWN_TERMS, NAMING_TERMS = 8, 32
+SAMPLE_POWER = 0.8  # a storyline is named from its size to this power of its stories
+LARGEST_SAMPLE = 64
 RENAMING_GROWTH = 1.3  # a name lasts until the storyline has grown or shrunk so much
 
 
@@ -51,6 +51,7 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     snapshot[layout.TERMS].put(numbers, np.diff(shown.indptr), loaded.terms[shown.indices])
     named_at = snapshot[layout.NAMED_AT][numbers]
     due = np.flatnonzero(np.maximum(sizes, named_at) >= RENAMING_GROWTH * np.minimum(sizes, named_at))
+    due = due[np.argsort(-worth[due], kind="stable")]  # of two that would have one name, the greater keeps it
     if len(due):
         _name(snapshot, numbers[due], keys[due], loaded.terms)
         snapshot[layout.NAMED_AT][numbers[due]] = sizes[due]
@@ -92,14 +93,15 @@ def _name(snapshot: Snapshot, numbers: np.ndarray, keys: csr_array, terms: np.nd
     snapshot[layout.NAMED_FROM].add(sampled, np.repeat(numbers, list(map(len, samples))))
     window = snapshot.window(sampled, tokens=True)
     corpus, rows, columns = window.corpus, window.rows_of(sampled), window.columns_of(terms)
-    openings, languages, names = naming.openings(corpus, rows), (corpus.languages[row] for row in rows), []
+    openings, languages = naming.openings(corpus, rows), (corpus.languages[row] for row in rows)
+    names: list[str] = []
     for place, (sample, words) in enumerate(zip(samples, listed_words(snapshot, layout.TERMS, numbers))):
         own = slice(*keys.indptr[place : place + 2])
         weights = dict(
             zip(columns[keys.indices[own]].tolist(), (keys.data[own] / keys.data[own].max(initial=0)).tolist())
         )
         ((language, _),) = Counter(islice(languages, len(sample))).most_common(1)
-        names.append(naming.name(list(islice(openings, len(sample))), weights, language) or ", ".join(words[:3]))
+        names.append(naming.name(list(islice(openings, len(sample))), weights, language, names) or ", ".join(words[:3]))
     snapshot[layout.NAME].put(numbers, names)
 
 
