@@ -20,7 +20,7 @@ from .timelines import print_entries
 if TYPE_CHECKING:
     from storygraph.workspace.facade import Workspace
 
-ENDS = {"s012": "Port Kessary shut to cargo", "s111": "Norhaldt buys Voltmarra"}
+ENDS = {"s024": "Voltmarra halts battery lines", "s111": "Norhaldt buys Voltmarra"}
 NOTE = "This is a demo. Its stories are invented and model-written, as is every person, place and outlet in them."
 TURNING_POINTS = 4
 

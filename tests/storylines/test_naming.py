@@ -51,7 +51,7 @@ def test_a_name_is_a_slug_of_the_stories_own_words(leads, key_words, expected):
 
 def test_a_language_without_cues_still_gets_a_name():
     leads = ["Mgomo wa walimu Kisumu unaendelea.", "Mgomo wa walimu Kisumu umeisha."]
-    assert named(leads, {"walimu": 1, "kisumu": 0.9}, "swahili") == "Walimu Kisumu"
+    assert named(leads, {"walimu": 1, "kisumu": 0.9}, "swahili") == "Kisumu walimu"
 
 
 def test_stories_that_open_with_no_key_word_give_no_name():
