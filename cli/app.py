@@ -21,7 +21,7 @@ COMMANDS = {
     "The main job": "demo.demo ingesting.ingest detecting.detect storylines.storylines watching.watch",
     "Follow a story": "timelines.timeline timelines.before timelines.after digest.digest connecting.connect",
     "Look": "looking.events looking.stories looking.show searching.search names.names looking.topics status.status",
-    "Chains and concepts": "connecting.score connecting.chains connecting.concepts",
+    "Chains and concepts": "connecting.score connecting.chains concepts.concepts",
     "See and share": "sharing.serve sharing.report exporting.export graphing.browse graphing.publish",
     "Check and keep": "evaluating.evaluate versions.versions versions.prefer ingesting.remove graphing.copy",
 }

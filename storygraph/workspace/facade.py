@@ -8,6 +8,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace import (
     browsing,
+    concepts,
     connecting,
     copying,
     detecting,
@@ -16,6 +17,7 @@ from storygraph.workspace import (
     exporting,
     graphing,
     ingesting,
+    keeping,
     looking,
     names,
     searching,
@@ -102,10 +104,12 @@ class Workspace:
 
     connect = job(connecting.connect)
     score = question(connecting.score)
-    chains = question(connecting.chains)
-    chain = question(connecting.chain)
-    concepts = question(connecting.concepts)
-    concept = question(connecting.concept)
+    chains = question(keeping.chains)
+    chain = question(keeping.chain)
+    save_chain = job(keeping.save_chain)
+    delete_chain = job(keeping.delete_chain)
+    concept = question(concepts.concept)
+    concepts = question(concepts.concepts)
 
     evaluate = question(evaluating.evaluate)
     graph = question(graphing.graph)

@@ -15,7 +15,7 @@ class ChainEdge(NamedTuple):
 
 
 def chain_properties(chain: SavedChain) -> dict[str, Any]:
-    properties = {name: chain.get(name) for name in ("id", "minedge", "dispersion", "redundancy", "method")}
+    properties = {name: chain.get(name) for name in ("id", "minedge", "dispersion", "redundancy", "method", "verdict")}
     return properties | {
         "label": chain.get("name") or f"{chain['stories'][0]['title']} → {chain['stories'][-1]['title']}"
     }
