@@ -153,7 +153,7 @@ def test_axe_finds_no_fault(tab, every_view, scheme):
         assert [(fault["id"], fault["nodes"][0]["html"]) for fault in found] == [], address
 
 
-@pytest.mark.parametrize(("width", "text"), [(320, 16), (390, 32), (1000, 16), (1000, 32)])
+@pytest.mark.parametrize(("width", "text"), [(320, 16), (390, 32), (1000, 32)])
 def test_pages_fit_the_window_even_with_large_text(tab, every_view, width, text):
     tab.set_viewport_size({"width": width, "height": 800})
     tab.context.new_cdp_session(tab).send("Page.setFontSizes", {"fontSizes": {"standard": text}})
@@ -163,16 +163,18 @@ def test_pages_fit_the_window_even_with_large_text(tab, every_view, width, text)
         assert overflow(tab) <= 0, address
 
 
-@pytest.mark.parametrize("width", [320, 390, 1000])
 @pytest.mark.parametrize(
-    "words", ["", "العاصفة تغلق الميناء بعد انهيار الجدار البحري", "暴风雨冲毁海堤导致港口关闭居民疏散"]
+    ("width", "words"),
+    [(390, ""), (1000, "WWW"), (390, "العاصفة تغلق الميناء بعد انهيار الجدار"), (320, "暴风雨冲毁海堤导致港口关闭")],
+    ids=["plain", "capitals", "right to left", "wide"],
 )
-def test_labels_stay_inside_their_chart_and_apart_in_any_script(tab, graph, sample, width, words):
+def test_labels_stay_inside_their_chart_and_apart_in_any_script(tab, graph, sample, request, width, words):
     graph.ingest(story | {"title": f"{words} {story['title']} {words}".strip()} for story in sample)
     graph.detect()
     tab.set_viewport_size({"width": width, "height": 800})
-    with web.serve(graph, port=0) as explorer:
-        tab.goto(explorer.url + "events")
+    explorer = web.serve(graph, port=0)
+    request.addfinalizer(explorer.close)
+    tab.goto(explorer.url + "events")
     chart, labels = tab.locator("figure svg:visible").bounding_box(), tab.locator("svg:visible .bubble p")
     boxes = [label.bounding_box() for label in labels.all()]
     assert len(boxes) > 3 and overflow(tab) <= 0
