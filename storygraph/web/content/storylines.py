@@ -1,5 +1,7 @@
 """Storylines as lanes, and one storyline."""
 
+from math import ceil
+
 import numpy as np
 
 from storygraph.errors import NotFound
@@ -16,7 +18,7 @@ from storygraph.web.listing import PAGE_SIZE, Page, Scope, Values
 from storygraph.workspace import storylines as questions
 from storygraph.workspace.views import within
 
-FIRM = 0.45  # edges between two lanes are drawn if their strengths come to this: one faint edge is often chance
+LANES_A_FEED = 3  # more curves than this would tangle, and the faintest are often chance
 
 
 def storylines(snapshot: Snapshot, scope: Scope, page: int = 1, size: int = PAGE_SIZE) -> Values:
@@ -53,16 +55,13 @@ def storyline(snapshot: Snapshot, name: str, length: int | None = None) -> Value
 
 
 def _feeds(snapshot: Snapshot, numbers: np.ndarray, scope: Scope) -> list[Feed]:
-    """For each of these storylines, the one among them that feeds it most, by the strongest edge between the two."""
+    """The few pairs of these storylines that are most strongly joined, each drawn by its strongest edge."""
     edges = stored.edges_into(snapshot, snapshot[EVENTS].get(numbers)[1])
     source, target = (positions(snapshot[STORYLINE][ends], numbers) for ends in (edges.source, edges.target))
     left, arrived = snapshot[START][edges.source], snapshot[START][edges.target]
     crosses = (source >= 0) & (source != target) & within(arrived, **scope.days) & ~np.isnan(left + arrived)
-    feeds = []
-    for lane in np.unique(target[crosses]).tolist():
-        strengths = edges.strength * (crosses & (target == lane))
-        totals = np.bincount(source.clip(0), strengths)
-        if totals.max() >= FIRM:
-            edge = (strengths * (source == totals.argmax())).argmax()
-            feeds.append(Feed(int(source[edge]), lane, left[edge], arrived[edge]))
-    return feeds
+    pair = np.where(crosses, source * len(numbers) + target, 0)
+    totals = np.bincount(pair, edges.strength * crosses)
+    firmest = np.argsort(-totals, kind="stable")[: min(ceil(len(numbers) / LANES_A_FEED), np.count_nonzero(totals))]
+    strongest = [np.argmax(edges.strength * (pair == each)) for each in firmest]
+    return [Feed(int(source[edge]), int(target[edge]), left[edge], arrived[edge]) for edge in strongest]
