@@ -96,7 +96,7 @@ class Question:
 
     def scores(self, weights: dict[str, Weights]) -> dict[str, list[float]]:
         length = len(self.moments) if self.by_editors else ENTRIES
-        lines = self.drawing(Model.fitted(self.by_editors, weights)).draw(length)
+        lines = self.drawing(Model.fitted(self.calendar if self.by_editors else None, weights)).draw(length)
         if self.by_editors:
             ours = {line.day: line.quotation.text for line in lines}
             agreed = [overlap(ours[m.day], m.words) for m in self.moments if m.day in ours]
@@ -152,7 +152,8 @@ def keyed_moment(moment: dict, ids: list[str]) -> Moment:
 def loaded(corpora: Path, stores: Path) -> list[Question]:
     asked = []
     for question in questions(corpora, stores):
-        _ = question.calendar.story_signals, question.calendar.coverage.openings  # all that is read from the store
+        coverage = question.calendar.coverage
+        _ = question.calendar.story_signals, coverage.openings, coverage.analysis.development  # read from the store
         asked.append(question)
     return asked
 

@@ -1,6 +1,7 @@
 """`timeline`, `before` and `after`."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
@@ -10,6 +11,7 @@ from storygraph.model.timeline import Entry, Timeline
 from storygraph.timelines.markdown import timeline_markdown
 from storygraph.workspace import timelines
 
+from .choosing import chosen
 from .common import Db, Json, Since, Until, asking, console, counted, line, print_json, say, table
 
 Length = Annotated[int | None, Option(metavar="N", help="At most this many entries. Default: what fits the story.")]
@@ -59,10 +61,7 @@ def before(
 
     storygraph before E41 --length 5 --markdown
     """
-    require_one_format(as_json, markdown)
-    with asking(db) as snapshot:
-        found = timelines.before(snapshot, " ".join(happening), length=length, since=since, until=until)
-    _print(found, as_json, markdown)
+    _one_side(timelines.before, " ".join(happening), length, since, until, markdown, as_json, db)
 
 
 def after(
@@ -82,10 +81,7 @@ def after(
 
     storygraph after E3 --until 2024-06-30 --json
     """
-    require_one_format(as_json, markdown)
-    with asking(db) as snapshot:
-        found = timelines.after(snapshot, " ".join(happening), length=length, since=since, until=until)
-    _print(found, as_json, markdown)
+    _one_side(timelines.after, " ".join(happening), length, since, until, markdown, as_json, db)
 
 
 def require_one_format(as_json: bool, markdown: bool) -> None:
@@ -106,6 +102,23 @@ def print_entries(title: str, rows: list[tuple[str, Entry, str]]) -> None:
         listing.add_row(margin, Text("\n").join([*told, Text(line(about) + "\n", "dim")]))
     console().print(Text(line(title) + "\n", "bold"))
     console().print(listing)
+
+
+def _one_side(
+    ask: Callable[..., Timeline],
+    happening: str,
+    length: Length,
+    since: Since,
+    until: Until,
+    markdown: bool,
+    as_json: bool,
+    db: Db,
+) -> None:
+    require_one_format(as_json, markdown)
+    happening = happening if as_json else chosen(db, happening)
+    with asking(db) as snapshot:
+        found = ask(snapshot, happening, length=length, since=since, until=until)
+    _print(found, as_json, markdown)
 
 
 def _print(found: Timeline, as_json: bool, markdown: bool) -> None:

@@ -73,6 +73,6 @@ def _described(alert: "Alert") -> str:
     story = alert.story
     notes = [story.source, counted(alert.size, "story", "stories") if alert.size > 1 else None]
     about = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
-    storyline = f" [{alert.storyline} {alert.storyline_name}]" if alert.storyline else ""
+    storyline = f" [{story.storyline} {alert.storyline_name}]" if story.storyline else ""
     news = f"{'Development: ' * (alert.news == 'development')}{story.headline}{about}{storyline} {story.url or ''}"
     return f"{alert.event:<6} {when(story.published, story.day_only):<16}  {line(news)}"

@@ -11,6 +11,7 @@ from storygraph.text.wording import any_of, wording
 
 AHEAD = 90  # days: a date without a year that would be further ahead than this is last year's
 CLAUSE = 70  # characters before a weekday in which "will" or "next" makes it the coming one
+PHRASE = 120  # and in which "after" makes it background
 
 
 class Mention(NamedTuple):
@@ -37,7 +38,7 @@ def mentions(text: str, published: date, language: str = "english") -> Iterator[
             yield Mention(today + calendar.relative[word], today + calendar.relative[word], start, end, False)
         elif not calendar.date_follows.match(text, end):  # "Tuesday, March 19" is one mention
             back = (published.weekday() - calendar.weekdays[word]) % 7
-            clause = text[max(start - CLAUSE, 0) : start].rpartition(". ")[2]
+            clause = _before(text, start, CLAUSE)
             # Six days ago is seldom called by its weekday, and tomorrow often is.
             day = today - back + 7 * (back == 6 or (back > 0 and looks_ahead(clause, language)))
             yield Mention(day, day, start, end, False)
@@ -48,9 +49,20 @@ def looks_ahead(text: str, language: str = "english") -> bool:
     return bool(_calendar(language).ahead.search(text))
 
 
+def is_background(text: str, mention: Mention, language: str = "english") -> bool:
+    """Whether the day is named only to place the news: "after the vote on Tuesday", "Tuesday's vote"."""
+    clause = _before(text, mention.start, PHRASE)
+    return text[mention.end : mention.end + 1] in ("'", "’") or bool(_calendar(language).background.search(clause))
+
+
 def is_calendar_word(word: str, language: str = "english") -> bool:
     """A weekday, a month or a word such as "yesterday", which two stories share by chance."""
     return bool(_calendar(language).word.fullmatch(word))
+
+
+def _before(text: str, at: int, most: int) -> str:
+    """So many characters, or fewer if the sentence starts nearer."""
+    return text[max(at - most, 0) : at].rpartition(". ")[2]
 
 
 class _Calendar:
@@ -69,6 +81,7 @@ class _Calendar:
         self.day_after = re.compile(rf"\.?\s{day}(?![\w%]|[.,:]\d)")
         self.year = re.compile(rf",?\s{joiner}((?:19|20)\d\d)\b")
         self.date_follows = re.compile(rf",?\s(?:{day}\s{joiner}{any_of(months)}\b|{any_of(months)}\.?\s\d\d?\b)")
+        self.background = re.compile(rf"\b{any_of(words.background)}\b")
         self.ahead = re.compile(rf"\b{any_of(words.ahead)}\b")
 
     def date_at(self, text: str, start: int, end: int, published: date) -> Mention | None:

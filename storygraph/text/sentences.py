@@ -14,15 +14,16 @@ UNQUOTABLE = 0.75  # flaws
 WRAPPED = 90  # a text with no longer line was wrapped by a machine, so its line ends mean nothing
 
 _STOP = re.compile(r"""[.!?।؟]["”’')]*\s+(?![a-z\s])|[。！？][”」]?""")
-_ENDED = re.compile(r"""[.!।。！]["”’'」)]*$""")
+_ENDED = re.compile(r"""[.!।。！…]["”’'」)]*$""")
 _DASH = r"\s*(?:--+|[–—―]|-(?=\s)|(?<=\))-)\s*"
 _AGENCY, _PLACE = r"\([A-Z][\w .]{1,24}\)", r"[A-Z][A-Z.'/ -]{2,30}(?:, [\w. ]{2,24}){0,2}"
 _DATELINE = re.compile(
     "|".join(
         [
             rf"^.*(?:{_AGENCY}|(?<![\w.]){_PLACE}(?= ?--| [–—] )){_DASH}(?=[\"“A-Z])",  # after a caption
+            r"^[^.:]{1,40}: [–—] ",  # the heading of a list
             rf"^{_PLACE}(?:{_DASH}|: )",  # "CAIRO, Egypt -"
-            r"^[A-Z][\w.]+(?:,? [A-Z][\w.]+){0,2} (?:--|[–—]) (?=[A-Z])",  # "New York --"
+            r"^[A-Z][\w.]+(?:,? [A-Z][\w.]+){0,2} (?:--?|[–—]) (?=[A-Z])",  # "New York --"
             r"^(?:[A-Z][\w.,]* ){0,9}\([A-Z][^()]{1,60}\) ?(?=[\"“A-Z])",  # "London (CNN)", or a credit in brackets
         ]
     )
@@ -62,6 +63,7 @@ def flaws(sentence: str, language: str = "english") -> float:
     patterns, unquoted, words = _patterns(language), _QUOTED.sub("", sentence), sentence.split()
     length = max(len(words), len(sentence) / 8 if sentence.isascii() or len(words) > 3 else len(sentence) / 2)
     is_present = not patterns["past"].search(unquoted)
+    triples = list(zip(words, words[1:], words[2:]))
     costs = [
         (1.0, not _ENDED.search(sentence) or sentence[0].islower() or sentence[0] in ",.;:)"),
         (1.0, length < 6),
@@ -71,6 +73,7 @@ def flaws(sentence: str, language: str = "english") -> float:
         (0.8, patterns["caption"].search(unquoted) or _CREDIT.search(sentence)),
         (0.6, re.search('["“”]', unquoted) or sentence.count("(") != sentence.count(")")),  # cut from a longer one
         (0.5, len(unquoted) < len(sentence) / 2 or sentence[0] in "\"“‘'(-—"),
+        (0.5, len(triples) > len(set(triples))),  # a heading has run into the lead that repeats it
         (0.5, length > MOST_WORDS),
         (0.5, is_present),  # as teasers are, and captions,
         (0.5, is_present and _YEAR.search(unquoted)),  # which also give the year
@@ -78,6 +81,12 @@ def flaws(sentence: str, language: str = "english") -> float:
         (0.3, looks_ahead(unquoted, language)),
     ]
     return sum(cost for cost, applies in costs if applies)
+
+
+def is_preview(sentence: str, language: str = "english") -> bool:
+    """Whether a sentence speaks of what is to come before it says that anything has happened."""
+    past = _patterns(language)["past"].search(sentence)
+    return looks_ahead(sentence[: past.start()] if past else sentence, language)
 
 
 def best_sentence(text: str, language: str = "english", worth: Callable[[str], float] = lambda _: 0) -> str:

@@ -64,6 +64,11 @@ class Coverage:
         return select(with_data(emphasis, np.ones(emphasis.nnz)), emphasis.data & PLACE < OPENING_PLACES)
 
     @cached_property
+    def common_keys(self) -> set[int]:
+        """The keys of the terms that most of the coverage opens with."""
+        return set(self.corpus.term_keys[self.mass @ self.openings > self.mass.sum() / 2].tolist())
+
+    @cached_property
     def likeness(self) -> np.ndarray:
         """The cosine of each two different stories, by the words that set them apart within this coverage."""
         vectors = gists(self.analysis, self.rows)

@@ -9,7 +9,7 @@ import numpy as np
 
 from storygraph.model.fitted import Signals
 from storygraph.model.story import Story
-from storygraph.text.dates import mentions
+from storygraph.text.dates import Mention, is_background, mentions
 from storygraph.timelines.coverage import Coverage
 from storygraph.timelines.turning import turning_signals
 
@@ -18,23 +18,29 @@ LEAD = 450  # characters in which a report says when its news happened
 FRESH = 2  # days for which a date is news; after that, it is recalled
 PROLOGUE = 30  # days before its first story in which a subject may have begun
 
-MENTION = np.dtype([("story", np.int32), ("day", np.int32), ("at", np.int32), ("recalls", bool)])
+NAMED_DAY = np.dtype([("story", np.int32), ("day", np.int32), ("at", np.int32), ("recalls", bool)])
+
+
+def language_of(story: Story) -> str:
+    assert story.language, "a stored story has one"
+    return story.language
 
 
 def day_it_happened(story: Story) -> date:
     """The first recent day that a dated story's lead names, or else the day on which it came out."""
     assert story.published
     published = story.published.date()
-    for mention in mentions(story.text[:LEAD], published, story.language):
-        is_background = story.text[mention.end : mention.end + 1] in ("'", "’")  # "after Tuesday's vote"
-        # A story's own date is its dateline or a caption's, and says nothing.
-        if (
-            mention.first == mention.last
-            and mention.dated <= published.toordinal() - mention.first <= FRESH
-            and not is_background
-        ):
+    today, language = published.toordinal(), language_of(story)
+    for mention in mentions(story.text[:LEAD], published, language):
+        is_fresh = _is_past_day(mention, today) and today - mention.first <= FRESH
+        if is_fresh and not is_background(story.text, mention, language):
             return date.fromordinal(mention.first)
     return published
+
+
+def _is_past_day(mention: Mention, today: int) -> bool:
+    """Or "today". But a story's own date, written out, is its dateline or a caption's, and says nothing."""
+    return mention.first == mention.last and (mention.first < today or (mention.first == today and not mention.dated))
 
 
 @dataclass
@@ -47,10 +53,10 @@ class Calendar:
         """Each time that a story names its own day or an earlier one, by story and then in the order of its text."""
         found = []
         for place, (story, today) in enumerate(zip(self.stories, self.coverage.days.tolist())):
-            for mention in mentions(story.text[:READ], date.fromordinal(today), story.language):
-                if mention.first == mention.last <= today - mention.dated:
+            for mention in mentions(story.text[:READ], date.fromordinal(today), language_of(story)):
+                if _is_past_day(mention, today):
                     found.append((place, mention.first, mention.start, mention.dated and today - mention.first > FRESH))
-        return np.array(found, MENTION)
+        return np.array(found, NAMED_DAY)
 
     @cached_property
     def happened(self) -> np.ndarray:

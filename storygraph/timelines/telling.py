@@ -13,11 +13,12 @@ from storygraph.model.arrays import hashes, positions
 from storygraph.model.fitted import Signals
 from storygraph.text.dates import is_calendar_word, mentions
 from storygraph.text.languages import language
-from storygraph.text.sentences import OPENING, UNQUOTABLE, flaws, sentences, sentences_around
-from storygraph.timelines.days import Calendar
+from storygraph.text.sentences import OPENING, UNQUOTABLE, flaws, is_preview, sentences, sentences_around
+from storygraph.timelines.days import LEAD, Calendar, language_of
 from storygraph.timelines.turning import ALIKE
 
 REPORTS, SENTENCES, LOOK_BACKS = 6, 3, 10  # so many of each report's opening, and so many from later stories
+TEASER = 0.5  # flaws: a sentence with so many does not push the lead down
 SHORT = 8  # stems: a sentence gains nothing by having fewer
 
 
@@ -26,9 +27,11 @@ class Quotation:
     story: int  # its place in the coverage
     text: str  # "" if the story has nothing to quote
     stems: set[str]  # of the text, or else of the headline
+    own_terms: set[int]  # their keys, less the whole subject's
+    title: set[str]  # the stems of its story's
     flaws: float
     days: set[int]  # that it names
-    place: int  # how many quotable sentences of its story come before it
+    place: int  # how many clean sentences of its story come before it
     looks_back: bool = False  # its story is not a report of the day
 
 
@@ -61,7 +64,6 @@ class Telling:
         """One value for each of the `quotations`, of which there must be some."""
         quoted, coverage, turning = self.quotations, self.calendar.coverage, self.calendar.story_signals
         story, looks_back = np.array([q.story for q in quoted]), np.array([q.looks_back for q in quoted])
-        titles = {at: self._stems(at, self.calendar.stories[at].title) for at in self.reports}
         of_report = {
             "turning": np.nan_to_num(self.odds[story], neginf=0) - np.nan_to_num(self.odds.max(), neginf=0),
             "like the best": np.log(self.likeness[story] / self.likeness.max() + 0.03),
@@ -69,14 +71,11 @@ class Telling:
             "decisive title": turning["decisive title"][story],
             "reports before it": np.log1p((coverage.times[self.reports] < coverage.times[story, None]).sum(axis=1)),
             "late in its story": np.array([q.place / (q.place + 0.5) for q in quoted]),
-            "like its title": np.array(
-                [len(q.stems & titles.get(q.story, set())) / (len(titles.get(q.story, ())) + 1) for q in quoted]
-            ),
+            "like its title": np.array([len(q.stems & q.title) / (len(q.title) + 1) for q in quoted]),
         }
         return {name: np.where(looks_back, 0, values) for name, values in of_report.items()} | {
             "looks back": looks_back,
             "no sentence": np.array([not q.text for q in quoted]),
-            "flaws": np.array([q.flaws for q in quoted]),
             "length": np.log([max(len(q.stems), SHORT) for q in quoted]),
             "names the day": np.array([self.day in q.days for q in quoted]),
             "names another": np.array([bool(q.days - {self.day}) for q in quoted]),
@@ -92,18 +91,21 @@ class Telling:
         share = np.append(np.sqrt(weights @ coverage.openings / (weights.sum() + 1)), 0)
         counts = np.array([len(each.stems) for each in self.quotations])
         terms = positions(hashes(stem for each in self.quotations for stem in each.stems), coverage.corpus.term_keys)
-        return np.bincount(np.repeat(np.arange(len(counts)), counts), share[terms], len(counts)) / np.maximum(
-            counts, SHORT
-        )
+        total = np.bincount(np.repeat(np.arange(len(counts)), counts), share[terms], len(counts))
+        return total / np.maximum(counts, SHORT)
 
     def _opening(self, at: int) -> list[Quotation]:
-        story, found = self.calendar.stories[at], list[Quotation]()
-        for text in sentences(story.text[:OPENING], story.language):
-            if (flawed := flaws(text, story.language)) < UNQUOTABLE:
-                found.append(Quotation(at, text, self._stems(at, text), flawed, self._days(at, text), len(found)))
+        """Its first few clean sentences, or else its headline. Nothing if its lead shows it to be a preview."""
+        story, found, place = self.calendar.stories[at], list[Quotation](), 0
+        for text in sentences(story.text[:OPENING], language_of(story)):
+            if (flawed := flaws(text, language_of(story))) < UNQUOTABLE:
+                if not found and is_preview(text, language_of(story)):
+                    return []
+                found.append(self._quotation(at, text, flawed, place))
+                place += flawed < TEASER
             if len(found) == SENTENCES:
                 break
-        return found or [Quotation(at, "", self._stems(at, story.headline), 0, set(), 0)]
+        return found or [self._quotation(at, "", 0, 0)]
 
     def _look_backs(self) -> Iterator[Quotation]:
         """One from each other report that names the day, starting with those that give its date and belong most."""
@@ -111,23 +113,34 @@ class Telling:
         named = named[self.calendar.coverage.quotable[named["story"]] & ~np.isin(named["story"], self.reports)]
         named = named[np.unique(named["story"], return_index=True)[1]]
         named = named[np.lexsort((-self.calendar.coverage.belonging[named["story"]], ~named["recalls"]))]
+        # A report with a headline is known to be about its lead. Without one, "on Tuesday" in any story may say more.
+        is_headlined = any(self.calendar.stories[at].title for at in self.reports)
         for at, place, recalls in named[["story", "at", "recalls"]][:LOOK_BACKS].tolist():
-            story = self.calendar.stories[at]
-            if recalls or not self.reports:
-                for text in sentences_around(story.text, place, story.language):
-                    if (
-                        self.day in (days := self._days(at, text))
-                        and (flawed := flaws(text, story.language)) < UNQUOTABLE
-                    ):
-                        yield Quotation(at, text, self._stems(at, text), flawed, days, 0, looks_back=True)
-                        break
+            if (recalls or not is_headlined) and (found := self._look_back(at, place)):
+                yield found
+
+    def _look_back(self, at: int, place: int) -> Quotation | None:
+        story = self.calendar.stories[at]
+        for text in sentences_around(story.text, place, language_of(story)):
+            if self.day in self._days(at, text) and (flawed := flaws(text, language_of(story))) < UNQUOTABLE:
+                # Below the top of a story, the present tense is a chronology's and not a caption's.
+                return self._quotation(at, text, flawed * (place < LEAD), 0, looks_back=True)
+        return None
+
+    def _quotation(self, at: int, text: str, flawed: float, place: int, looks_back: bool = False) -> Quotation:
+        stems = self._stems(at, text or self.calendar.stories[at].headline)
+        title = set() if looks_back else self._stems(at, self.calendar.stories[at].title)
+        own = set(hashes(stems).tolist()) - self.calendar.coverage.common_keys
+        return Quotation(at, text, stems, own, title, flawed, self._days(at, text), place, looks_back)
 
     def _days(self, at: int, text: str) -> set[int]:
-        named = mentions(text, date.fromordinal(self.calendar.coverage.days[at]), self.calendar.stories[at].language)
+        named = mentions(
+            text, date.fromordinal(self.calendar.coverage.days[at]), language_of(self.calendar.stories[at])
+        )
         return {mention.first for mention in named if mention.first == mention.last}
 
     def _stems(self, at: int, text: str) -> set[str]:
-        tongue = language(self.calendar.stories[at].language)
+        tongue = language(language_of(self.calendar.stories[at]))
         words = [word.lower() for word in re.findall(r"\w\w+", text) if not is_calendar_word(word, tongue.name)]
         return set(tongue.stem([word for word in words if word not in tongue.function_words]))
 

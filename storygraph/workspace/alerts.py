@@ -17,7 +17,7 @@ from storygraph.store.layout.events import EVENT, FIRST, MEMBERS
 from storygraph.store.layout.stories import PENDING
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.session import Session, log
-from storygraph.workspace.subjects import storylines_of
+from storygraph.workspace.subjects import storyline_name
 from storygraph.workspace.views import views
 
 EVENTS_AT_ONCE = 500
@@ -34,12 +34,11 @@ class Alert:
     size: int  # the stories of the event, or of the development
     story: StoryView  # the event's first, or the report that broke the development
     news: Literal["event", "development"]
-    storyline: str | None
-    storyline_name: str | None
+    storyline_name: str | None  # its id is `story.storyline`
 
     def as_json(self) -> dict[str, Any]:
         own = {"news": self.news, "event": self.event, "label": self.label, "size": self.size}
-        return own | self.story.as_json() | {"storyline": self.storyline, "storyline_name": self.storyline_name}
+        return own | self.story.as_json() | {"storyline_name": self.storyline_name}
 
 
 class Position(NamedTuple):
@@ -160,8 +159,8 @@ def _big_developments(snapshot: Snapshot, before: Position, after: Position) -> 
 
 def _alerts(snapshot: Snapshot, stories: np.ndarray, news: Literal["event", "development"]) -> list[Alert]:
     numbers, which = np.unique(snapshot[EVENT][stories], return_inverse=True)
-    events, storylines = described.events(snapshot, numbers), storylines_of(snapshot, numbers)
+    events = described.events(snapshot, numbers)
     return [
-        Alert(events[at].id, events[at].label, events[at].size, story, news, *storylines[at])
-        for at, story in zip(which.tolist(), views(snapshot, stories))
+        Alert(events[at].id, events[at].label, events[at].size, story, news, storyline_name(snapshot, number))
+        for at, number, story in zip(which.tolist(), stories.tolist(), views(snapshot, stories))
     ]

@@ -7,13 +7,14 @@ import numpy as np
 
 from storygraph.errors import NotReady, require
 from storygraph.model.kind import Kind
-from storygraph.model.timeline import Digest, News
-from storygraph.store.layout.developments import DEVELOPMENT, KIND, STRAIGHTNESS
-from storygraph.store.layout.events import EVENT, START
+from storygraph.model.timeline import Digest, Entry, News
+from storygraph.store.layout.developments import KIND, STRAIGHTNESS
+from storygraph.store.layout.events import EVENT, FIRST, SIZE, START
 from storygraph.store.layout.stories import KEY, OUTLET, TIME, day_keys
 from storygraph.store.snapshot import Snapshot
 from storygraph.timelines.coverage import EPOCH
-from storygraph.workspace.timelines import own_entry
+from storygraph.workspace.subjects import of_stories
+from storygraph.workspace.timelines import main_entries, own_entry
 from storygraph.workspace.views import within
 
 ENTRIES = 10
@@ -45,26 +46,24 @@ def digest(
     span = date.fromordinal(first), date.fromordinal(max(first, last))
     numbers = np.flatnonzero(dated & within(times, *span))
     news = numbers[snapshot[KIND][numbers] != Kind.ROUTINE]
-    tellers, sizes = _tellers(snapshot, news)
-    events = event[tellers[:limit]]
-    is_new = within(snapshot[START][events], *span).tolist()
-    entries = []
-    for at, number in enumerate(tellers[:limit].tolist()):
-        outlets = set(snapshot[OUTLET].get(news[event[news] == events[at]])) - {""}
-        told = asdict(own_entry(snapshot, number))
-        entries.append(News(**told, new=is_new[at], size=int(sizes[at]), outlets=len(outlets)))
-    return Digest(span[0].isoformat(), span[1].isoformat(), entries, len(numbers), len(tellers))
+    events, entries = _ranked(snapshot, news), []
+    for number in events[:limit].tolist():
+        own = news[event[news] == number]
+        is_new, outlets = within(snapshot[START][[number]], *span)[0], set(snapshot[OUTLET].get(own)) - {""}
+        entries.append(News(**asdict(_told(snapshot, own)), new=bool(is_new), size=len(own), outlets=len(outlets)))
+    return Digest(span[0].isoformat(), span[1].isoformat(), entries, len(numbers), len(events))
 
 
-def _tellers(snapshot: Snapshot, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each event among these stories, the most covered first: the story that tells its news, and how many it has.
+def _ranked(snapshot: Snapshot, stories: np.ndarray) -> np.ndarray:
+    """The events that have a report among these stories, by how many of them they have. Comment alone is no news."""
+    events, which = np.unique(snapshot[EVENT][stories], return_inverse=True)
+    reported = np.bincount(which, snapshot[KIND][stories] == Kind.REPORT) > 0
+    order = np.lexsort((snapshot[KEY][snapshot[FIRST][events]], -snapshot[SIZE][events], -np.bincount(which)))
+    return events[order[reported[order] | (not reported.any())]]
 
-    That is the report of its biggest development that broke among them, or failing that its straightest story.
-    """
-    event = np.unique(snapshot[EVENT][numbers], return_inverse=True)[1]
-    development = snapshot[DEVELOPMENT][numbers]
-    followers = np.bincount(development[development >= 0], minlength=snapshot.size("story"))[numbers]
-    sizes, straightness = np.bincount(event)[event], snapshot[STRAIGHTNESS][numbers]
-    order = np.lexsort((snapshot[KEY][numbers], -straightness, -followers, -sizes))
-    best = order[np.sort(np.unique(event[order], return_index=True)[1])]
-    return numbers[best], sizes[best]
+
+def _told(snapshot: Snapshot, stories: np.ndarray) -> Entry:
+    """The main news of one event's stories."""
+    if len(stories) > 1 and (found := main_entries(snapshot, of_stories(stories), 1)):
+        return found[0]
+    return own_entry(snapshot, int(stories[snapshot[STRAIGHTNESS][stories].argmax()]))

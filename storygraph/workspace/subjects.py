@@ -1,23 +1,30 @@
 """The stories that a timeline is drawn from: those of a storyline, a name, any words, or one side of a happening."""
 
+from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
-from storygraph.errors import NotFound
+from storygraph.developments.periods import split_period
+from storygraph.model.arrays import rank_in_group
+from storygraph.model.kind import Kind
 from storygraph.model.sparse import entries_by_column
-from storygraph.model.storyline import storyline_id
 from storygraph.store import storylines
+from storygraph.store.layout.developments import KIND
 from storygraph.store.layout.events import EVENT, MEMBERS
-from storygraph.store.layout.storylines import EVENTS, NAME, STORIES, STORYLINE
+from storygraph.store.layout.stories import TIME
+from storygraph.store.layout.storylines import EVENTS, IMPORTANCE, NAME, STORIES, STORYLINE
 from storygraph.store.layout.words import POSTINGS
 from storygraph.store.names import name_stories
 from storygraph.store.snapshot import Snapshot
-from storygraph.store.tables import Numbers
 from storygraph.timelines.coverage import gists
+from storygraph.workspace.candidates import candidates
 from storygraph.workspace.names import find_name
+from storygraph.workspace.naming import no_match
 from storygraph.workspace.searching import matches
 from storygraph.workspace.storylines import known_storyline, storyline_number
+from storygraph.workspace.views import within
 
 ENOUGH_OF_THE_WORDS = 0.75  # some story must hold this much of a question
 BEST_MATCHES = 5  # they show what a sure match scores
@@ -38,6 +45,14 @@ class Subject:
     is_archive: bool = False  # every story belongs, whether or not it resembles the others
 
 
+def dated(snapshot: Snapshot, words: str) -> tuple[str, date | None, date | None]:
+    """Words without the date that they end in, and its first and last day. In "Expo 2030" the year is no date."""
+    rest, period = split_period(words, snapshot.header.language)
+    if not period or period.every_year or not period.holds(snapshot[TIME].all()).any():
+        return words, None, None
+    return rest, period.first.astype("datetime64[D]").item(), period.last.astype("datetime64[D]").item()
+
+
 def named(snapshot: Snapshot, words: str) -> Subject:
     """What a person types after `timeline`."""
     if not (words := words.strip()):
@@ -47,8 +62,7 @@ def named(snapshot: Snapshot, words: str) -> Subject:
         return of_storyline(snapshot, known_storyline(snapshot, words))
     found = matches(snapshot, words)
     if found.coverage.max(initial=0) < ENOUGH_OF_THE_WORDS:
-        nearest = "".join(f"\n  {story.id}  {story.headline}" for story in snapshot.stories(found.numbers[:3]))
-        raise NotFound(f"No story is about {words!r}." + (f" The nearest are:{nearest}" if nearest else ""))
+        raise no_match(snapshot, words, candidates(snapshot, words))
     parts = [(found.numbers, np.minimum(found.scores / found.scores[:BEST_MATCHES].mean(), 1))]
     if (name := find_name(snapshot, words)) is not None:  # under any of its spellings
         mentioning, about = name_stories(snapshot, name)
@@ -56,9 +70,33 @@ def named(snapshot: Snapshot, words: str) -> Subject:
     return _with_kin(snapshot, words, parts)
 
 
+def of_stories(numbers: np.ndarray, title: str = "") -> Subject:
+    return Subject(title, numbers, np.ones(len(numbers)))
+
+
 def of_storyline(snapshot: Snapshot, number: int) -> Subject:
-    members = storylines.members(snapshot, number)
-    return Subject(snapshot[NAME].get([number])[0], members, np.ones(len(members)))
+    return of_stories(storylines.members(snapshot, number), snapshot[NAME].get([number])[0])
+
+
+def main_matters(snapshot: Snapshot, entries: int, since: date | None, until: date | None) -> list[tuple[Subject, int]]:
+    """The storylines and one-off events that a large archive's history is made of, each with its share of the entries.
+
+    They are shared out by coverage within the days, as D'Hondt's method gives out seats, and at most one to an event.
+    """
+    times, event = snapshot[TIME].all(), snapshot[EVENT].all()
+    is_news = (event > 0) & (snapshot[KIND].all() != Kind.ROUTINE) & ~np.isnan(times) & within(times, since, until)
+    events, sizes = np.unique(event[is_news], return_counts=True)
+    line = snapshot[STORYLINE][events]
+    # A storyline's importance is its size, less the doubt that it is one affair.
+    sureness = np.where(line > 0, snapshot[IMPORTANCE][line] / np.maximum(snapshot[STORIES][line], 1), 1)
+    matters, which = np.unique(np.where(line > 0, line, -events), return_inverse=True)  # a one-off event is negative
+    votes, seats = np.bincount(which, sizes * sureness), np.minimum(np.bincount(which), entries)
+    seekers = np.repeat(np.arange(len(matters)), seats)
+    winners = seekers[np.argsort(-votes[seekers] / (1 + rank_in_group(seekers)), kind="stable")[:entries]]
+    return [
+        (of_storyline(snapshot, matter) if matter > 0 else of_stories(snapshot[MEMBERS].one(-matter)), share)
+        for matter, share in Counter(matters[winners].tolist()).items()
+    ]
 
 
 def around(snapshot: Snapshot, story: int, title: str, forward: bool) -> Subject:
@@ -74,11 +112,8 @@ def around(snapshot: Snapshot, story: int, title: str, forward: bool) -> Subject
     return _with_kin(snapshot, title, parts)
 
 
-def storylines_of(snapshot: Snapshot, events: Numbers) -> list[tuple[str | None, str | None]]:
-    """The id and the name of each event's storyline, if it has one."""
-    numbers = snapshot[STORYLINE][events]
-    names = snapshot[NAME].get(numbers)
-    return [(storyline_id(n), name) if n else (None, None) for n, name in zip(numbers.tolist(), names)]
+def storyline_name(snapshot: Snapshot, story: int) -> str | None:
+    return snapshot[NAME].get([snapshot[STORYLINE][snapshot[EVENT][story]]])[0] or None
 
 
 def _reached(snapshot: Snapshot, events: list[int], forward: bool) -> dict[int, float]:

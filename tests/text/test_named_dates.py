@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from storygraph.text.dates import is_calendar_word, mentions
+from storygraph.text.dates import is_background, is_calendar_word, mentions
 
 FRIDAY = date(2024, 5, 10)
 
@@ -54,6 +54,19 @@ def test_any_recent_date_reads_back_as_strftime_wrote_it():
         written = day.strftime(rng.choice(["%B %d", "%d %B", "%b %d", "%d %B %Y", "%A, %B %d, %Y"]))
         (found,) = mentions(f"It was on {written} that it fell.", published)
         assert found.first == found.last == day.toordinal(), (written, published)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The mayor resigned on Tuesday after a vote.", False),
+        ("The mayor resigned after a vote on Tuesday.", True),
+        ("Tuesday's vote has ended her career.", True),
+        ("She went after a vote. On Tuesday she came back.", False),
+    ],
+)
+def test_a_day_may_only_place_the_news(text, expected):
+    assert is_background(text, next(mentions(text, FRIDAY))) is expected
 
 
 def test_calendar_words():

@@ -18,6 +18,7 @@ class Wording:
     ordinals: list[str] = field(default_factory=list)  # what may follow the number of a day: "19th"
     joiners: list[str] = field(default_factory=list)  # what may stand between day, month and year: "19th of March"
     ahead: list[str] = field(default_factory=list)  # the sentence speaks of what is still to come
+    background: list[str] = field(default_factory=list)  # a day that follows one of these is not the day of the news
     abbreviations: list[str] = field(default_factory=list)  # a stop after one of these ends no sentence
     openers: list[str] = field(default_factory=list)  # with their capital, these can only start a sentence
     past: str = ""  # a pattern that finds a verb in a past tense
