@@ -22,6 +22,13 @@ def render(template: str, *, standalone: bool = False, **values: Any) -> str:
     return _environment(standalone).get_template(f"{template}.html").render(values)
 
 
+def compile_templates() -> None:
+    """Now, rather than while the first reader of each page waits."""
+    for environment in map(_environment, (False, True)):
+        for name in environment.list_templates():
+            environment.get_template(name)
+
+
 def style() -> Markup:
     """Every style sheet, for a page that has to carry its own."""
     return Markup("".join((files("storygraph.web") / "static" / name).read_text("utf-8") for name in STYLE_SHEETS))

@@ -54,7 +54,7 @@ PERIODS = [
 ]
 MOST_BARS = 260
 LEAST_WIDTHS = {"wide": 880, "narrow": 260}  # pixels; charts.css shows one layout or the other
-MOST_TICKS = {"wide": 8, "narrow": 3}
+MOST_TICKS = {"wide": 9, "narrow": 4}
 
 Ticks = dict[str, list[tuple[float, str]]]  # for each layout, places and labels
 
@@ -74,10 +74,11 @@ class Axis:
     def place(self, seconds: float) -> float:
         return round(float(np.clip(100 * (seconds - self.edges[0]) / (self.edges[-1] - self.edges[0]), 0, 100)), 3)
 
-    def ticks(self) -> Ticks:
-        return {layout: self._ticks(most) for layout, most in MOST_TICKS.items()}
+    def ticks(self, share: float = 1) -> Ticks:
+        """`share` is how much of the chart's width the axis has."""
+        return {layout: self._ticks(most * share) for layout, most in MOST_TICKS.items()}
 
-    def _ticks(self, most: int) -> list[tuple[float, str]]:
+    def _ticks(self, most: float) -> list[tuple[float, str]]:
         """The first label, and any that starts a year, names the year."""
         start, end = self.edges[0], self.edges[-1]
         period = next(p for p in self._periods if p.seconds >= self.bar.seconds and end - start <= p.seconds * most)

@@ -9,6 +9,7 @@ import numpy as np
 from storygraph.web.charts.axis import Axis, Ticks
 
 MOST_POINTS = 100  # along a lane; with more, every weekend would be a notch
+BESIDE_NAMES = 0.75  # about how much of the width the lanes have
 THINNEST = 0.06  # of a lane's height, so that a single story shows
 
 
@@ -60,7 +61,7 @@ def lanes(times: Sequence[np.ndarray], feeds: Sequence[Feed] = ()) -> Lanes | No
     drawn = [_lane(axis, each, row) if len(each) else None for each, row in zip(dated, heights)]
     middles = (100 * (np.arange(len(times)) + 0.5) / len(times)).round(3).tolist()
     curves = [Curve(axis.place(f.left), middles[f.source], axis.place(f.arrived), middles[f.target]) for f in feeds]
-    return Lanes(axis.bar.name, int(counts.max()), axis.ticks(), drawn, curves)
+    return Lanes(axis.bar.name, int(counts.max()), axis.ticks(BESIDE_NAMES), drawn, curves)
 
 
 def spans(ends: Sequence[tuple[datetime | None, datetime | None]]) -> Lanes | None:

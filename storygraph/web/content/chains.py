@@ -34,17 +34,24 @@ def alternatives(graph: Workspace, controls: Controls, shown: Chain) -> list[Cha
 
 def stray_pins(snapshot: Snapshot, controls: Controls) -> list[str]:
     """The pinned stories that were not published between the two ends, as after a change of ends."""
-    first, last = np.sort(snapshot[TIME][snapshot.numbers_of([controls.start, controls.goal])])
-    times = snapshot[TIME][snapshot.numbers_of(controls.pins)]
-    return [story for story, time in zip(controls.pins, times) if not np.isnan(last) and (time < first or time > last)]
+    asked = [controls.start, controls.goal, *controls.pins]
+    if not (order := _in_order(snapshot, asked)):
+        return []
+    first, last = sorted(map(order.index, asked[:2]))
+    return order[:first] + order[last + 1 :]
 
 
 def place_of(snapshot: Snapshot, controls: Controls, story: str) -> int:
     """Where a story would go among the steps: by its date, or failing that before the last."""
-    *times, time = snapshot[TIME][snapshot.numbers_of([*controls.steps, story])]
-    if np.isnan([*times, time]).any():
-        return len(times) - 1
-    return 0 if time < times[0] else len(times) if time > times[-1] else 1 + sum(other <= time for other in times[1:-1])
+    order = _in_order(snapshot, [*controls.steps, story])
+    return order.index(story) if order else len(controls.steps) - 1
+
+
+def _in_order(snapshot: Snapshot, ids: list[str]) -> list[str]:
+    """In story order. Empty if they have none, because one is no story's id or all are undated."""
+    numbers = np.unique(snapshot.numbers_of(ids))
+    has_order = numbers[0] >= 0 and not np.isnan(snapshot[TIME][numbers]).all()
+    return snapshot.ids(snapshot.in_order(numbers)) if has_order else []
 
 
 def _search(graph: Workspace, controls: Controls, alternatives: int = 0) -> Chain:

@@ -7,7 +7,7 @@ from storygraph.store import described
 from storygraph.store.layout.events import EVENT, SIZE, START
 from storygraph.store.snapshot import Snapshot
 from storygraph.web.charts.volume import volume
-from storygraph.web.content.stories import by_id, listing
+from storygraph.web.content.stories import by_id, listing, with_stories
 from storygraph.web.content.timelines import both_sides
 from storygraph.web.listing import PAGE_SIZE, Page, Scope, Values
 from storygraph.workspace import looking
@@ -55,7 +55,7 @@ def event(snapshot: Snapshot, name: str, page: int = 1, size: int = PAGE_SIZE) -
         "event": found,
         "lead": lead,
         "storyline": storylines_of(snapshot, snapshot[EVENT][members[:1]])[0],
-        "outlets": first_reports(snapshot, members),
+        "outlets": with_stories(snapshot, first_reports(snapshot, members)),
         "sides": both_sides(snapshot, lead),
         **listing(snapshot, members, page, size),
     }

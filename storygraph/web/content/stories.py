@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from storygraph.model.kind import Kind
+from storygraph.model.storyline import FirstReport
 from storygraph.model.views import StoryView
 from storygraph.store.described import could_be_earlier
 from storygraph.store.layout.developments import DEVELOPMENT, KIND
@@ -50,6 +51,10 @@ def listing(snapshot: Snapshot, numbers: np.ndarray, page: int, size: int = PAGE
     paging = Page(len(numbers), page, size)
     chart = volume(snapshot[TIME][numbers], snapshot[DEVELOPMENT][numbers] == numbers)
     return {"stories": list(views(snapshot, numbers[paging.part])), "paging": paging, "chart": chart}
+
+
+def with_stories(snapshot: Snapshot, reports: list[FirstReport]) -> list[tuple[FirstReport, StoryView]]:
+    return list(zip(reports, by_id(snapshot, (report.story for report in reports)).values()))
 
 
 def newest_first(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from storygraph.store.layout.storylines import EVENTS, STORYLINE
 from storygraph.store.snapshot import Snapshot
 from storygraph.web.charts.lanes import Feed, lanes
 from storygraph.web.charts.volume import volume
+from storygraph.web.content.stories import with_stories
 from storygraph.web.content.timelines import told
 from storygraph.web.listing import PAGE_SIZE, Page, Scope, Values
 from storygraph.workspace import storylines as questions
@@ -49,6 +50,7 @@ def storyline(snapshot: Snapshot, name: str, length: int | None = None) -> Value
     members = stored.members(snapshot, questions.known_storyline(snapshot, name))
     return {
         "detail": detail,
+        "outlets": with_stories(snapshot, detail.outlets),
         "timeline": told(snapshot, name, Scope(), length),
         "chart": volume(snapshot[TIME][members]),
     }
