@@ -4,7 +4,7 @@ import numpy as np
 
 from storygraph.errors import UsageError
 from storygraph.store import described
-from storygraph.store.layout.events import EVENT, SIZE, START
+from storygraph.store.layout.events import SIZE, START
 from storygraph.store.snapshot import Snapshot
 from storygraph.web.charts.volume import volume
 from storygraph.web.content.stories import by_id, listing, with_stories
@@ -12,7 +12,7 @@ from storygraph.web.content.timelines import both_sides
 from storygraph.web.listing import PAGE_SIZE, Page, Scope, Values
 from storygraph.workspace import looking
 from storygraph.workspace.outlets import first_reports
-from storygraph.workspace.subjects import storylines_of
+from storygraph.workspace.subjects import storyline_name
 
 CHARTED = 30  # events offered to the chart, which draws those that fit
 ORDERS = ("", "size", "largest", "newest", "oldest")  # with words, "size" counts only the stories that match
@@ -54,7 +54,7 @@ def event(snapshot: Snapshot, name: str, page: int = 1, size: int = PAGE_SIZE) -
     return {
         "event": found,
         "lead": lead,
-        "storyline": storylines_of(snapshot, snapshot[EVENT][members[:1]])[0],
+        "storyline_name": storyline_name(snapshot, members[0]),
         "outlets": with_stories(snapshot, first_reports(snapshot, members)),
         "sides": both_sides(snapshot, lead),
         **listing(snapshot, members, page, size),

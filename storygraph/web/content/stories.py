@@ -17,7 +17,7 @@ from storygraph.web.content.timelines import both_sides
 from storygraph.web.listing import PAGE_SIZE, Page, Scope, Values
 from storygraph.workspace import looking, searching, showing
 from storygraph.workspace.matching.filters import Filters
-from storygraph.workspace.subjects import storylines_of
+from storygraph.workspace.subjects import storyline_name
 from storygraph.workspace.views import views
 
 
@@ -40,7 +40,7 @@ def story(snapshot: Snapshot, name: str) -> Values:
     earlier = story.copy_of or story.development
     return found | {
         "event": looking.event(snapshot, story.event),
-        "storyline": storylines_of(snapshot, snapshot[EVENT][[number]])[0],
+        "storyline_name": storyline_name(snapshot, number),
         "sides": both_sides(snapshot, story),
         "other": by_id(snapshot, [earlier])[earlier] if earlier and earlier != story.id else None,
         "tied": _tied(snapshot, number),
