@@ -1,5 +1,7 @@
 """Results as tables and pictures in a notebook, from the explorer's templates. No store is at hand."""
 
+from typing import cast
+
 from storygraph.model.chain import Chain
 from storygraph.model.storyline import Storyline, StorylineDetail
 from storygraph.model.timeline import Digest, Timeline
@@ -15,7 +17,7 @@ def html(result: object) -> str | None:
         case Storyline():
             return html([result])
         case [Storyline(), *_]:
-            shown = list(result[:MOST_LANES])
+            shown = cast(list[Storyline], result[:MOST_LANES])
             chart = spans([(each.start, each.end) for each in shown])
             lanes = {"storylines": shown, "sizes": [each.size for each in shown], "feeds": [], "chart": chart}
             return _shown(lanes=lanes, total=len(result))

@@ -22,10 +22,10 @@ def render(template: str, *, standalone: bool = False, **values: Any) -> str:
     return _environment(standalone).get_template(f"{template}.html").render(values)
 
 
-def compile_templates() -> None:
-    """Now, rather than while the first reader of each page waits."""
+def compile_parts() -> None:
+    """Compile the templates that pages share now, rather than while the first reader waits."""
     for environment in map(_environment, (False, True)):
-        for name in environment.list_templates():
+        for name in environment.list_templates(filter_func=lambda name: name.startswith("parts/")):
             environment.get_template(name)
 
 

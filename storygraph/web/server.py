@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from storygraph.errors import StorygraphError, UsageError
+from storygraph.web.rendering import compile_parts
 from storygraph.workspace.facade import Workspace
 
 LOOPBACK = "127.0.0.1"
@@ -20,6 +21,7 @@ def serve(graph: Workspace, port: int | None = None) -> "Explorer":
     The default port is 8765, or any free one if that is taken. Port 0 is any free one.
     """
     graph.status()  # a store that cannot be opened is an error now, not on every page
+    compile_parts()
     return Explorer(graph, _listener(port))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, redirect, request
 from flask.typing import ResponseReturnValue
 
-from storygraph.errors import UsageError, require
+from storygraph.errors import StoreError, UsageError, require
 from storygraph.model.chain import LONGEST_CHAIN, MOST_ALTERNATIVES, Chain, NoChain
 from storygraph.store.chains import find_chain
 from storygraph.store.snapshot import Snapshot
@@ -18,6 +18,7 @@ from storygraph.web.pages.asking import download, graph, number, page, reading, 
 from storygraph.web.wording import href, plain
 from storygraph.workspace import keeping
 from storygraph.workspace.naming import locate
+from storygraph.workspace.session import Session
 
 pages = Blueprint("chains", __name__)
 
@@ -65,14 +66,23 @@ def rename(name: str) -> ResponseReturnValue:
 
 @pages.post("/chains/<name>/delete")
 def delete(name: str) -> ResponseReturnValue:
-    keeping.delete_chain(graph().session, name)
+    keeping.delete_chain(_free_session("deleted"), name)
     return redirect(href("/connect", deleted=1) + "#saved", 303)
 
 
 def _save(found: Chain) -> ResponseReturnValue:
     name = " ".join(request.form.get("name", "").split())
-    keeping.save_chain(graph().session, found, name)
+    keeping.save_chain(_free_session("saved"), found, name)
     return redirect(f"/chains/{found.id}#keep", 303)
+
+
+def _free_session(done: str) -> Session:
+    """Every page waits while a write does, so a store that stays busy is refused early."""
+    try:
+        with graph().session.writing(wait=2):
+            return graph().session
+    except StoreError as error:
+        raise StoreError(f"The chain was not {done}. {error}") from error
 
 
 def _chain_page(
