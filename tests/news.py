@@ -4,19 +4,8 @@ import random
 from datetime import UTC, datetime, timedelta
 
 from storygraph.model.story import Story
-from storygraph.text.indexing import Indexer, empty_corpus
-from storygraph.text.languages import language
 
 START = datetime(2024, 1, 1, tzinfo=UTC)
-
-
-def corpus_of(*batches, name="english"):
-    corpus = empty_corpus()
-    for batch in batches:
-        indexer = Indexer(corpus, language(name))
-        indexer.put(batch)
-        corpus = indexer.finish()
-    return corpus
 
 
 def story(story_id, title="", text="", day=0, **fields):

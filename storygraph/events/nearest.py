@@ -27,14 +27,29 @@ def nearest(
     of about unit length. With `earlier`, only rows before the query count, and later rows have no effect on it.
     `index` is the same float32 matrix by columns, for callers that search more than once.
     """
+    until = queries if earlier else np.full(len(queries), vectors.shape[0])
+    return nearest_between(vectors, queries, k, np.zeros(len(queries), int), until, index, BUDGET, EXACT_ROWS)
+
+
+def nearest_between(
+    vectors: csr_array,
+    queries: np.ndarray,
+    k: int,
+    since: np.ndarray,
+    until: np.ndarray,
+    index: csc_array | None,
+    budget: int,
+    exact_rows: int = 0,
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `nearest`, among each query's own range of rows. A later query's range must not begin or end earlier."""
     rows, similarities = np.full((len(queries), k), -1, np.int32), np.zeros((len(queries), k), np.float32)
     if not len(queries):
         return rows, similarities
-    vectors, queries = vectors.astype(np.float32, copy=False), np.array(queries, np.int64)
+    vectors, ranges = vectors.astype(np.float32, copy=False), np.column_stack([since, queries, until]).astype(np.int64)
     by_row, by_term = _arrays(vectors), _arrays(vectors.tocsc() if index is None else index)
 
     def search(places: np.ndarray) -> None:
-        _search(by_row, by_term, queries, places, earlier, EXACT_ROWS, BUDGET, rows, similarities)
+        _search(by_row, by_term, ranges, places, exact_rows, budget, rows, similarities)
 
     in_parallel(search, np.array_split(np.argsort(queries), min(1 + len(queries) // 256, 4 * THREADS)))
     return rows, similarities
@@ -49,9 +64,8 @@ def _arrays(matrix: csr_array) -> Sparse:
 def _search(
     by_row: Sparse,
     by_term: Sparse,
-    queries: np.ndarray,
+    ranges: np.ndarray,
     places: np.ndarray,
-    earlier: bool,
     exact_rows: int,
     budget: int,
     rows: np.ndarray,
@@ -61,29 +75,35 @@ def _search(
     row_starts, terms, weights = by_row
     term_starts, holders, held = by_term
     size = len(row_starts) - 1
-    cursors = term_starts.copy()  # where the latest query stands in each term's postings
+    # Where the latest query's `since`, its own row and its `until` stand in each term's postings.
+    cursors = np.empty((len(term_starts), 3), np.int64)
+    for term in range(len(term_starts)):
+        cursors[term] = term_starts[term]
     scores, query_weights = np.zeros(size, np.float32), np.zeros(len(term_starts), np.float32)
     touched, touched_scores = np.empty(size + 1, np.uint32), np.empty(size, np.float32)
     for place in places:
-        query = queries[place]
+        since, query, until = ranges[place, 0], ranges[place, 1], ranges[place, 2]
         first, length = row_starts[query], row_starts[query + 1] - row_starts[query]
         available, claims = np.empty(length, np.int64), np.empty(length, np.float64)
         for own in range(length):
             term, weight = terms[first + own], weights[first + own]
             query_weights[term] = weight
-            while holders[cursors[term]] < query:
-                cursors[term] += 1
-            available[own] = (cursors[term] if earlier else term_starts[term + 1]) - term_starts[term]
+            for mark in range(3):
+                at = cursors[term, mark]
+                while at < term_starts[term + 1] and holders[at] < ranges[place, mark]:
+                    at += 1
+                cursors[term, mark] = at
+            available[own] = cursors[term, 2] - cursors[term, 0]
             squared = np.float64(weight) * weight
             claims[own] = squared * squared / (available[own] + 1)
-        is_exact = (query if earlier else size) <= exact_rows
+        is_exact = until - since <= exact_rows
         rate = UNLIMITED if is_exact else _postings_per_claim(claims, available, budget)
 
         found = np.uint64(0)
         for own in range(length):
             term, weight = terms[first + own], weights[first + own]
             share = available[own] if available[own] <= rate * claims[own] else np.int64(rate * claims[own])
-            start = max(term_starts[term], min(cursors[term] - share // 2, term_starts[term] + available[own] - share))
+            start = max(cursors[term, 0], min(cursors[term, 1] - share // 2, cursors[term, 2] - share))
             for posting in range(np.uint64(start), np.uint64(start + share)):
                 row = holders[posting]
                 touched[found] = row

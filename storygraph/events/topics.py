@@ -30,18 +30,20 @@ def fit_topics(
     seed: int = 0,
     totals: np.ndarray | None = None,
     vocabulary: int | None = None,
+    effort: float = np.inf,
 ) -> tuple[np.ndarray, np.ndarray]:
     """How many tokens of each story, and of each term, went to each topic.
 
     `background` (terms x topics) holds earlier stories' tokens, which stay where they are and are not returned.
     If `counts` has only some of the terms, give the background's `totals` per topic and the size of the `vocabulary`.
+    With an `effort`, a sample gets only as many sweeps as draw that many tokens, so a large one gets just one or two.
     """
     stories, terms = counts.shape
     if totals is None:
         totals = np.zeros(topics) if background is None else background.sum(axis=0)
     order = np.random.default_rng(seed).permutation(stories)  # so that the first few stand for them all
     sampler = _Sampler(counts[order], background, totals + BETA * (vocabulary or terms), seed)
-    for first, last, beta in _schedule(stories, topics, sweeps):
+    for first, last, beta in _schedule(stories, sweeps, effort * stories / max(sampler.tokens_before[-1], 1)):
         sampler.sweep(first, last, beta)
     return sampler.story_topics[np.argsort(order)], sampler.word_topics(terms)
 
@@ -138,19 +140,21 @@ class _Sampler:
         return sizes
 
 
-def _schedule(stories: int, topics: int, sweeps: int) -> Iterator[tuple[int, int, float]]:
+def _schedule(stories: int, sweeps: int, most_stories: float) -> Iterator[tuple[int, int, float]]:
     """Which stories to sweep, and with what beta: about `sweeps` passes of work in all.
 
     Topics form faster and cheaper on a sample, so the sample doubles until it holds every story. Meanwhile beta is
     raised, or each common word would be stuck in the topic of its first few tokens. It then cools to the true value.
+    No sample is swept again for more than `most_stories` in all, or than once if that is more.
     """
     done = 0
     for halvings in range((stories // FIRST_STORIES).bit_length(), -1, -1):
         first, done = done, stories >> halvings
         yield first, done, WARM_BETA
         if halvings > 1:
-            yield from [(0, done, WARM_BETA)] * (sweeps // 3)
+            yield from [(0, done, WARM_BETA)] * int(min(sweeps // 3, max(most_stories / max(done, 1), 1)))
     left = sweeps - 1 - (sweeps // 6 if stories >= 2 * FIRST_STORIES else 0)
+    left = int(min(left, max(most_stories / max(stories, 1), 1)))
     for beta in [*np.geomspace(WARM_BETA, BETA, left // 2), *[BETA] * (left - left // 2)]:
         yield 0, stories, float(beta)
 

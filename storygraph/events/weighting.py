@@ -1,6 +1,6 @@
 """Topics and term weights for newly counted stories: all at once, or window by window as in a stream."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -13,20 +13,29 @@ from storygraph.model.settings import Settings
 from storygraph.model.sparse import entries_by_column, overlay, select, with_data
 
 WINDOW = 50
+BLEND_EFFORT = 600_000  # the default detector does not use the topics, so it spends less on them than the paper's
 
 
-def weigh_together(analysis: Analysis, rows: np.ndarray, settings: Settings, afresh: bool, words: int) -> None:
-    """Add these rows to the topic model, or start it `afresh` on them, and weigh them. `words` is store-wide."""
+def weigh_together(
+    analysis: Analysis,
+    rows: np.ndarray,
+    settings: Settings,
+    model: Callable[[np.ndarray], csr_array] | None,
+    words: int,
+) -> tuple[np.ndarray, csr_array]:
+    """Add these rows to the topic model and weigh them. Returns the terms that they hold, and those terms' topics.
+
+    `model` gives some terms' topics so far, and without one the model starts afresh. `words` is store-wide.
+    """
     stories, counts = analysis.population, analysis.counts[rows]
     kept = kept_terms(settings.reduce, analysis.df, stories, settings.proportion)
     terms, modelled = _narrowed(select(counts, kept[counts.indices]))
-    if afresh:
-        analysis.word_topics = csr_array((counts.shape[1], settings.topics), dtype=np.int32)
+    if not model:
         analysis.topic_sizes, analysis.fitted = np.zeros(settings.topics, np.int64), stories
-    background = None if afresh else analysis.word_topics[terms].toarray()
-    totals, vocabulary = analysis.topic_sizes, len(terms) if afresh else words
+    background, vocabulary = (model(terms).toarray(), words) if model else (None, len(terms))
+    totals, effort = analysis.topic_sizes, BLEND_EFFORT if settings.scheme == "blend" else np.inf
     story_topics, word_topics = fit_topics(
-        modelled, settings.topics, settings.sweeps, background, totals=totals, vocabulary=vocabulary
+        modelled, settings.topics, settings.sweeps, background, totals=totals, vocabulary=vocabulary, effort=effort
     )
     totals = analysis.topic_sizes = totals + story_topics.sum(axis=0)
     if background is not None:
@@ -35,7 +44,7 @@ def weigh_together(analysis: Analysis, rows: np.ndarray, settings: Settings, afr
     weights = weigh(settings.scheme, modelled, analysis.df[terms], stories, association)
     analysis.weights = overlay(analysis.weights, rows, _widened(weights.data, counts, kept))
     analysis.story_topics = overlay(analysis.story_topics, rows, csr_array(story_topics))
-    analysis.word_topics = overlay(analysis.word_topics, terms, csr_array(word_topics))
+    return terms, csr_array(word_topics)
 
 
 def windows(analysis: Analysis, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:

@@ -1,6 +1,6 @@
 """Small array idioms that several layers need."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -24,6 +24,12 @@ def positions(wanted: np.ndarray, held: np.ndarray) -> np.ndarray:
     return found
 
 
+def numbered(labels: Iterable[Hashable]) -> np.ndarray:
+    """A number for each label, from 0 in order of first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int64)
+
+
 def offsets(lengths: np.ndarray) -> np.ndarray:
     """Where each of a run of pieces starts, and where the last one ends."""
     return np.append(0, np.cumsum(lengths, dtype=np.int64))
@@ -44,6 +50,12 @@ def rank_in_group(groups: np.ndarray) -> np.ndarray:
 def run_starts(values: np.ndarray) -> np.ndarray:
     """Where each run of equal values starts."""
     return np.flatnonzero(np.append(True, values[1:] != values[:-1])[: len(values)])
+
+
+def best_of_each(owners: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """For each distinct owner in ascending order, where it has its greatest score; on a tie, the first place."""
+    order = np.lexsort((-scores, owners))
+    return order[run_starts(owners[order])]
 
 
 def distinct(numbers: np.ndarray) -> np.ndarray:

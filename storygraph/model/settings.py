@@ -7,7 +7,7 @@ from storygraph.errors import require
 
 Scheme = Literal["blend", "lgt", "tfidf", "pidf", "pz"]
 Reduction = Literal["none", "dfr", "dfc", "dfmd", "dfbp"]
-MOST_TOPICS = 1000
+MOST_TOPICS, MOST_SWEEPS = 1000, 100_000
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Settings:
             "--proportion must lie between 0 and 1": self.proportion is None or 0 < self.proportion < 1,
             "--proportion goes with --reduce dfr or dfc": self.proportion is None or self.reduce in ("dfr", "dfc"),
             f"--topics must be from 1 to {MOST_TOPICS}": 1 <= self.topics <= MOST_TOPICS,
-            "--sweeps must be at least 1": self.sweeps >= 1,
+            f"--sweeps must be from 1 to {MOST_SWEEPS:,}": 1 <= self.sweeps <= MOST_SWEEPS,
             "--threshold must lie between 0 and 1": self.threshold is None or 0 < self.threshold < 1,
         }
         require(rules)

@@ -1,50 +1,115 @@
 import random
-from itertools import islice
+from datetime import timedelta
+from itertools import groupby, islice
 
 import numpy as np
 import pytest
-from news import corpus_of, invented_words, partition, planted_events, story
+from news import START, invented_words, partition, planted_events
 
-from storygraph.events.blend.merging import Merged
-from storygraph.events.blend.novelty import novelty_signals
-from storygraph.events.blend.profiles import TEXT, Profiles
-from storygraph.events.detection import analyse
+from storygraph.events.blend.judging import Judge
+from storygraph.events.blend.neighbours import Links, Neighbours
+from storygraph.events.blend.novelty import Evidence
+from storygraph.events.blend.profiles import OUTLET, TEXT, Profiles
+from storygraph.events.blend.retrospective import Found
+from storygraph.events.blend.signals import traits
 from storygraph.events.evaluation import b_cubed
-from storygraph.model.settings import Settings
+from storygraph.model.fitted import fitted_weights
+
+ROWS = np.arange(20)
+
+
+def profiles_of(graph, count=None):
+    with graph.reading() as snapshot:
+        window = snapshot.window(snapshot.in_order(snapshot.all_stories())[-(count or 0) :])
+        return Profiles.of(window.corpus, window.analysis, causal=False)
 
 
 @pytest.fixture
-def small():
+def small(graph):
     """Profiles of 20 stories, the same as a dense array, and a grouping of them."""
-    corpus = corpus_of([story(row["id"], row["title"], row["text"]) for row in planted_events(0)[:20]])
-    profiles = Profiles.of(corpus, analyse(corpus, Settings(topics=5)), causal=False)
+    graph.ingest([row | {"source": ["", "Post", "Mail"][at % 3]} for at, row in enumerate(planted_events(0)[:20])])
+    graph.detect(topics=5)
+    profiles = profiles_of(graph)
     dense = np.zeros((20, profiles.vocabulary, 4))
-    dense[np.repeat(np.arange(20), np.diff(profiles.starts)), profiles.terms] = profiles.values
-    return profiles, dense, np.random.default_rng(0).permutation(np.arange(20) % 6)
+    dense[np.repeat(ROWS, np.diff(profiles.starts)), profiles.terms] = profiles.values
+    return profiles, dense, np.random.default_rng(0).permutation(ROWS % 6)
 
 
 def test_group_products_match_dense_sums(small):
     profiles, dense, group = small
     one, other = np.random.default_rng(1).integers(6, size=(2, 30))
     sums = np.array([dense[group == number].sum(axis=0) for number in range(6)])
+    outlets = np.array([np.bincount(ROWS[group == number] % 3, minlength=3)[1:] for number in range(6)])
     products = profiles.products(np.argsort(group), np.bincount(group), one, other)
-    np.testing.assert_allclose(products, (sums[one] * sums[other]).sum(axis=1), atol=1e-4)
+    np.testing.assert_allclose(products[:, :OUTLET], (sums[one] * sums[other]).sum(axis=1), atol=1e-4)
+    np.testing.assert_array_equal(products[:, OUTLET], (outlets[one] * outlets[other]).sum(axis=1))
     np.testing.assert_allclose((dense[:, :, :2] ** 2).sum(axis=1), 1, atol=1e-5)
+
+
+def test_a_story_is_judged_against_the_rest_as_if_it_had_been_taken_out(small):
+    profiles, _, group = small
+    weights = fitted_weights("storygraph.events.blend")
+    judge = Judge(profiles, traits(profiles, Neighbours.of(profiles, ROWS)), weights)
+    for row in ROWS:
+        link = Links(group[[row]], np.array([6]), np.array([0.3]))
+        expected = judge.pairs("later", ROWS, np.where(row == ROWS, 6, group), link)
+        found = judge.belonging(ROWS, group, Links(link.one, np.array([row]), link.closest))
+        np.testing.assert_allclose(found, expected, atol=0.01)
 
 
 def test_likeness_to_an_event_matches_dense_cosines(small):
     profiles, dense, group = small
-    rows, text = np.arange(20), dense[:, :, TEXT]
+    text, neighbours = dense[:, :, TEXT], Neighbours.of(profiles, ROWS)
 
     def cosine(row, others):
         total = text[others & (group == group[row])].sum(axis=0)
         return text[row] @ total / (np.linalg.norm(total) or 1)
 
-    so_far, fit = np.array([(cosine(row, rows < row), cosine(row, rows != row)) for row in rows]).T
+    so_far, fit = np.array([(cosine(row, row > ROWS), cosine(row, row != ROWS)) for row in ROWS]).T
     usual = np.array([fit[group == number].mean() for number in group])
-    signals = novelty_signals(profiles, rows, Merged(group, np.zeros(6)), np.zeros((20, 3)), np.zeros(20))
+    signals = Evidence.of(profiles, Found(group, neighbours), neighbours).signals
     np.testing.assert_allclose(signals["like its event so far"], so_far / (usual + 0.1), atol=1e-3)
     np.testing.assert_allclose(signals["like its whole event"], fit / (usual + 0.02), atol=1e-3)
+
+
+def test_a_story_weighs_the_same_in_a_window_as_in_the_whole_store(graph):
+    graph.ingest(planted_events(0, events=200))
+    graph.detect(topics=5, sweeps=1)
+    whole, part = profiles_of(graph), profiles_of(graph, 50)
+    np.testing.assert_allclose(part.values, whole.values[-len(part.values) :], atol=1e-6)
+
+
+def covered(seed, reports):
+    """Six events of three days, each told from four angles."""
+    rng, rows = random.Random(seed), []
+    everyday = invented_words(rng, 600)
+    for event in range(6):
+        own, angles = invented_words(rng, 12), [invented_words(rng, 12) for _ in range(4)]
+        for at in range(reports):
+            words = rng.choices(own, k=30) + rng.choices(rng.choice(angles), k=20) + rng.choices(everyday, k=60)
+            rng.shuffle(words)
+            published = (START + timedelta(days=event + 3 * at / reports)).isoformat(timespec="seconds")
+            text = {"title": " ".join(rng.sample(own, 4)), "text": " ".join(words)}
+            rows.append(text | {"id": f"{event}-{at}", "published": published, "truth": event})
+    return sorted(rows, key=lambda row: row["published"])
+
+
+@pytest.mark.parametrize("reports", [5, 200])
+@pytest.mark.parametrize("daily", [False, True])
+def test_events_stay_whole_at_any_density_and_fed_a_day_at_a_time(graph, reports, daily):
+    for _, day in groupby(covered(0, reports), lambda row: daily and row["published"][:10]):
+        graph.ingest(list(day))
+        graph.detect(topics=5, sweeps=1)
+    stories = graph.stories()
+    assert b_cubed(np.array([s.event for s in stories]), np.array([s.meta["truth"] for s in stories])).f1 > 0.9
+
+
+def test_a_story_on_the_same_subject_months_before_is_not_the_first_of_a_burst(graph):
+    rows = covered(1, 30)
+    words = rows[0]["text"].split()[:40] + invented_words(random.Random(5), 70)
+    graph.ingest([*rows, {"id": "stray", "title": "", "text": " ".join(words), "published": "2020-01-01"}])
+    graph.detect(topics=5, sweeps=1)
+    assert graph.event(graph.explain("stray").story.event).size == 1
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -126,7 +126,7 @@ def test_a_scheme_run_in_memory_scores_as_it_would_in_the_store(labelled, scheme
 
 def test_the_command_compares_schemes_and_leaves_the_store_alone(labelled, cli, tmp_path):
     labelled.close()
-    store = Path(labelled.store.address)
+    store = Path(labelled.session.store.address)
     before = store.read_bytes()
     lines = cli("evaluate", "--db", store, "--compare", "--plot", "det.svg", "--json").stdout.splitlines()
     assert [json.loads(line)["scheme"] for line in lines] == ["blend", "lgt", "tfidf", "pidf", "pz"]

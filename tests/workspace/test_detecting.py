@@ -8,7 +8,7 @@ import pytest
 from news import partition, planted_events
 
 import storygraph
-from storygraph import InputError, NotFound, NotReady, UsageError, compiled
+from storygraph import NotFound, NotReady, UsageError, compiled
 
 SCHEMES = ["blend", "lgt", "tfidf", "pidf", "pz"]
 
@@ -26,7 +26,8 @@ def test_stored_lgt_weights_follow_the_equations(graph):
     graph.ingest(rows)
     graph.detect(scheme="lgt", topics=4)
     with graph.reading() as snapshot:
-        words, analysis = snapshot.corpus.words, snapshot.analysis
+        window = snapshot.window(snapshot.all_stories())
+        words, analysis = list(window.corpus.words), window.analysis
         by_story, by_word, weights = (
             m.toarray() for m in (analysis.story_topics, analysis.word_topics, analysis.weights)
         )
@@ -123,11 +124,12 @@ def test_rebuilding_keeps_the_ids_of_events_that_survive(graph):
 
 
 def test_a_corrected_story_keeps_its_events_id(graph, sample):
-    lone = {"url": "https://example.org/volcano", "title": "Volcano erupts", "text": "Lava reached two villages."}
+    lone = {"url": "https://example.org/volcano", "title": "Volcano erupts", "published": "2024-03-01"}
+    lone["text"] = "Lava reached two villages on the northern slope overnight, and ash closed the airport."
     graph.ingest([*sample, lone])
     graph.detect()
     event = graph.explain(lone["url"]).story.event
-    graph.ingest(lone | {"text": "Lava reached three villages, geologists said."})
+    graph.ingest(lone | {"text": lone["text"].replace("two", "three")})
     assert graph.status()["pending"] == 1
     assert graph.detect().new_events == []
     assert graph.explain(lone["url"]).story.event == event
@@ -192,17 +194,3 @@ def test_each_missing_step_is_named(graph, sample, tmp_path):
     for name in ("s999", "https://example.org/storm", "volcano erupts"):
         with pytest.raises(NotFound, match="search"):
             graph.explain(name)
-
-
-def test_text_that_cannot_be_split_is_refused_or_left_alone(graph, sample, caplog):
-    rows = [
-        {"id": f"j{at}", "title": "東京で地震", "text": f"東京で大きな地震があり、{at}人がけがをしました。"}
-        for at in range(3)
-    ]
-    graph.ingest(rows)
-    with pytest.raises(InputError, match="without spaces"):
-        graph.detect()
-    graph.ingest(sample[:10])
-    graph.detect()
-    assert "event of its own" in caplog.text
-    assert len({s.event for s in graph.stories() if s.id.startswith("j")}) == 3

@@ -1,36 +1,37 @@
-"""The default detector: LGT blended with leads, rare words, figures, time and event centroids."""
+"""The default detector: a fitted blend of words, leads, figures, outlets and time."""
 
 import numpy as np
 
+from storygraph.events.blend.neighbours import Neighbours
+from storygraph.events.blend.novelty import Evidence
 from storygraph.events.blend.online import candidate_signals
 from storygraph.events.blend.profiles import Profiles
 from storygraph.events.blend.retrospective import find_events
-from storygraph.events.blend.signals import chance, fitted_weights, log_odds
 from storygraph.events.single_pass import Closest
 from storygraph.model.analysis import PENDING, Analysis
+from storygraph.model.arrays import best_of_each
 from storygraph.model.corpus import Corpus
+from storygraph.model.fitted import chance, fitted_weights, log_odds
 
 THRESHOLD = 0.5
 
 
 def cluster(corpus: Corpus, analysis: Analysis, rows: np.ndarray, threshold: float) -> None:
     """Set `event`, `novelty` and `nearest` for these originals. New events are numbered on from `last_event`."""
-    weights, bar = fitted_weights(), np.log((1 - threshold) / threshold)
+    weights, profiles = fitted_weights(__package__), Profiles.of(corpus, analysis, causal=False)
     known = np.where(corpus.copy_of < 0, analysis.event, PENDING)
-    if analysis.fitted == len(corpus):  # the topics were just refitted, so every story's novelty is due another look
-        rows = np.flatnonzero(corpus.copy_of < 0)
-    found = find_events(Profiles.of(corpus, analysis, causal=False), rows, known, weights["merging"], bar)
-    numbers = analysis.last_event + 1 + np.arange(found.group.max() + 1)
-    is_old = known[found.rows] != PENDING
-    numbers[found.group[is_old]] = known[found.rows[is_old]]
-    analysis.event[found.rows] = numbers[found.group]
+    found = find_events(profiles, rows, known, weights, bar=np.log((1 - threshold) / threshold))
+    group = found.group[rows]
+    analysis.event[rows] = np.where(known[group] != PENDING, known[group], analysis.last_event + 1 + group)
 
-    # Any other story is judged again only if a late arrival now comes before it in its event.
-    first_new = np.full(len(numbers), len(corpus))
-    np.minimum.at(first_new, found.group[np.searchsorted(found.rows, rows)], rows)
-    judged = found.rows >= first_new[found.group]
-    analysis.novelty[found.rows[judged]] = found.novelty(weights["novelty"])[judged]
-    analysis.nearest[found.rows[judged]] = found.nearest[judged]
+    # A known story is judged again only if a late arrival now comes before it in its event.
+    first_new = np.full(len(corpus), len(corpus))
+    np.minimum.at(first_new, group, rows)
+    judged = np.flatnonzero(np.arange(len(corpus)) >= first_new[found.group])
+    evidence = Evidence.of(
+        profiles, found, found.neighbours if len(judged) == len(rows) else Neighbours.of(profiles, judged)
+    )
+    analysis.novelty[judged], analysis.nearest[judged] = evidence.novelty(weights["novelty"]), evidence.nearest
 
 
 def closest_online(corpus: Corpus, analysis: Analysis) -> Closest:
@@ -38,9 +39,12 @@ def closest_online(corpus: Corpus, analysis: Analysis) -> Closest:
     profiles = Profiles.of(corpus, analysis, causal=True)
 
     def closest(among: np.ndarray | None, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        candidates, signals = candidate_signals(profiles if among is None else profiles.take(among), queries)
-        chances = np.where(candidates >= 0, chance(log_odds(fitted_weights()["online"], signals)), 0)
-        best = np.arange(len(queries)), chances.argmax(axis=1)
-        return candidates[best], 1 - chances[best]
+        links, signals = candidate_signals(profiles if among is None else profiles.take(among), queries)
+        odds = log_odds(fitted_weights(__package__)["online"], signals)
+        nearest, novelty = np.full(len(queries), -1), np.ones(len(queries))
+        best = best_of_each(links.one, odds)
+        linked = queries.searchsorted(links.one[best])
+        nearest[linked], novelty[linked] = links.other[best], 1 - chance(odds[best])
+        return nearest, novelty
 
     return closest

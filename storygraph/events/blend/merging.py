@@ -1,114 +1,84 @@
-"""Events by agglomeration: in rounds, each group joins the neighbour that is likeliest to be the same event."""
+"""Two ways to join groups of stories into events: in rounds, surest first; and day by day, as the news came."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from storygraph.events.blend.profiles import Profiles
-from storygraph.events.blend.signals import (
-    Groups,
-    Signals,
-    Weights,
-    log_odds,
-    pair_signals,
-    subject_penalty,
-    surroundings,
-)
+from storygraph.events.blend.judging import Judge
+from storygraph.events.blend.neighbours import Links
+from storygraph.model.arrays import best_of_each, distinct, places_of, run_starts
 
 # Sure merges go first, so that doubtful ones are judged with whole groups as evidence. In log-odds above the bar.
-HEAD_STARTS = (3, 2.5, 2, 1.7, 1.4, 1.1, 0.8, 0.6, 0.4, 0.2, *[0] * 10)
-HOPELESS = 7  # a pair this far below the bar is not looked at again
+HEAD_STARTS = (3, 2.5, 2, 1.6, 1.2, 0.9, 0.6, 0.4, 0.2, *[0] * 10)
+HOPELESS = 5  # a pair this far below the bar is not looked at again
 
-# Told of each round: every story's group, the pairs just scored, and their signals and log-odds.
-Observer = Callable[[np.ndarray, np.ndarray, np.ndarray, Signals, np.ndarray], None]
-
-
-@dataclass(frozen=True)
-class Merged:
-    group: np.ndarray  # of each story, numbered from 0
-    doubt: np.ndarray  # for each group, the best log-odds that it belongs to a group that began earlier
+# The log-odds of pairs, given each story's group, the pairs, and room for a row of notes on each group that is NaN
+# wherever the group has changed.
+PairJudge = Callable[[np.ndarray, Links, np.ndarray], np.ndarray]
 
 
-def merge(
-    profiles: Profiles,
-    rows: np.ndarray,
-    neighbours: np.ndarray,
-    similarities: np.ndarray,
-    known: np.ndarray,
-    weights: Weights,
-    bar: float,
-    observe: Observer | None = None,
-) -> Merged:
-    """Group these ascending rows while the log-odds are above `bar`.
+def merge_in_rounds(
+    judge: PairJudge, group: np.ndarray, links: Links, is_fixed: np.ndarray | None = None
+) -> np.ndarray:
+    """Each story's group once every group has joined its likeliest, for as long as one has log-odds above 0.
 
-    Rows with the same positive `known` start together, and two such groups never merge.
+    Groups are numbered from 0, and `links` are between them. One that others join keeps its number. One that
+    `is_fixed` joins no other.
     """
-    group = np.unique(np.where(known > 0, -known, np.arange(len(rows))), return_inverse=True)[1]
-    around = surroundings(profiles, rows, neighbours, similarities)
-    group_of = np.full(len(profiles.days) + 1, -1)  # the spare last place is where a neighbour of -1 looks
-    group_of[rows] = group
-    linked = group_of[neighbours] >= 0
-    one, other, closest = group[np.nonzero(linked)[0]], group_of[neighbours[linked]], similarities[linked]
-    odds = np.full(len(one), np.nan)  # NaN until a pair is scored, and again when either group changes
-    squares = np.full((group.max() + 1, 4), np.nan)
-    for head_start in (*HEAD_STARTS, None):
-        groups = Groups.of(profiles, rows, group, around)
-        groups.squares[:] = squares
-        groups.measure(profiles, np.flatnonzero(np.isnan(squares[:, 0])))
-        is_known = np.bincount(group, known > 0) > 0
-
-        stale = np.isnan(odds)
-        chosen = stale & (one != other)
-        larger, smaller, nearest = _distinct_pairs(one[chosen], other[chosen], closest[chosen], groups.sizes)
-        signals = pair_signals(profiles, groups, larger, smaller, nearest)
-        scored = log_odds(weights, signals) - subject_penalty(groups, larger, smaller)
-        if observe:
-            observe(group, larger, smaller, signals, scored)
-        hopeful = scored > bar - HOPELESS
-        one, other, closest, odds = (
-            np.append(old[~stale], new[hopeful])
-            for old, new in ((one, larger), (other, smaller), (closest, nearest), (odds, scored))
-        )
-        if head_start is None:
+    names, squares = np.arange(group.max() + 1), np.full((group.max() + 1, 5), np.nan, np.float32)
+    is_fixed = np.zeros(len(names), bool) if is_fixed is None else is_fixed
+    odds = np.full(len(links.one), np.nan)  # NaN until a pair is judged, and again when either group changes
+    for head_start in HEAD_STARTS:
+        if (is_stale := np.isnan(odds)).any():
+            pull = np.where(is_fixed[names], np.inf, np.bincount(group))
+            stale = _stronger_first(links[is_stale & (links.one != links.other)], pull)
+            judged = judge(group, stale, squares)
+            is_hopeful = judged > -HOPELESS
+            links, odds = links[~is_stale] + stale[is_hopeful], np.r_[odds[~is_stale], judged[is_hopeful]]
+        if not (odds > 0).any():
             break
-        likely = (odds > bar + head_start) & ~(is_known[one] & is_known[other])
-        if not head_start and not likely.any():
-            break
-        movers, targets = _moves(one[likely], other[likely], odds[likely], is_known)
-
-        renamed = np.arange(len(squares))
-        renamed[movers] = targets
-        kept, renamed = np.unique(renamed, return_inverse=True)
-        group, one, other, squares = renamed[group], renamed[one], renamed[other], groups.squares[kept]
-        squares[renamed[targets]] = np.nan
-        odds[np.isnan(squares[one, 0] + squares[other, 0])] = np.nan
-
-    begins = np.unique(group, return_index=True)[1]
-    doubt = np.full(len(begins), bar - HOPELESS, float)
-    np.maximum.at(doubt, np.where(begins[one] > begins[other], one, other), odds)
-    return Merged(group, doubt)
+        moves = _moves(links[odds > head_start], odds[odds > head_start])
+        is_changed, renamed = np.zeros(len(names), bool), np.arange(len(names))
+        is_changed[moves.one], is_changed[moves.other], renamed[moves.other] = True, True, moves.one
+        odds[is_changed[links.one] | is_changed[links.other]] = squares[is_changed] = np.nan
+        kept = distinct(renamed)
+        renamed = places_of(renamed, kept)
+        group, links, names, squares = renamed[group], links.between(renamed), names[kept], squares[kept]
+    return names[group]
 
 
-def _distinct_pairs(
-    one: np.ndarray, other: np.ndarray, closest: np.ndarray, sizes: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    """Each pair once, as its larger group (or on a tie its first), its smaller group, and its greatest `closest`."""
-    swap = (sizes[one] < sizes[other]) | ((sizes[one] == sizes[other]) & (one > other))
-    pairs, which = np.unique(np.where(swap, other << 32 | one, one << 32 | other), return_inverse=True)
-    best = np.zeros(len(pairs), np.float32)
-    np.maximum.at(best, which, closest)
-    return pairs >> 32, pairs & 0xFFFFFFFF, best
+def follow_day_by_day(judge: Judge, group: np.ndarray, links: Links, day: np.ndarray) -> np.ndarray:
+    """Each day's groups join the likeliest event so far, if it passes the bar.
+
+    `group` covers every row. `links` lead from new stories, in order, to earlier or known ones, and `day` goes with
+    them. Returns the new groups.
+    """
+    group = group.copy()
+    for start, end in pairwise([*run_starts(day), len(day)]):
+        today = links[start:end].between(group)
+        present = distinct(np.r_[today.one, today.other])
+        place = places_of(group, present)
+        rows, today = np.flatnonzero(place >= 0), links[start:end].between(place)
+        pairs = Links(today.other, today.one, today.closest).distinct()
+        odds = judge.pairs("later", rows, place[rows], pairs)
+        best = best_of_each(pairs.other, odds)
+        moves = pairs[best[odds[best] > 0]]
+        present[moves.other] = present[moves.one]
+        group[rows] = present[place[rows]]
+    return group
 
 
-def _moves(
-    larger: np.ndarray, smaller: np.ndarray, odds: np.ndarray, is_known: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Which groups move, and where to. A group moves along its best pair, if it is that pair's smaller or new side."""
-    order = np.argsort(-odds, kind="stable")
-    pairs = np.column_stack([larger, smaller])[order]
-    pairs = np.where(is_known[pairs[:, 1:]], pairs[:, ::-1], pairs)
-    best = np.unique(pairs, return_index=True)[1]
-    targets, movers = pairs[best[best % 2 == 1] // 2].T
-    settled = ~np.isin(targets, movers)  # nobody follows a group that is itself moving
-    return movers[settled], targets[settled]
+def _stronger_first(links: Links, pull: np.ndarray) -> Links:
+    """Each pair once, led by the group with more pull or, on a tie, the first. No group follows with infinite pull."""
+    one, other = links.one, links.other
+    swap = (pull[one] < pull[other]) | ((pull[one] == pull[other]) & (one > other))
+    pairs = Links(np.where(swap, other, one), np.where(swap, one, other), links.closest).distinct()
+    return pairs[np.isfinite(pull[pairs.other])]
+
+
+def _moves(links: Links, odds: np.ndarray) -> Links:
+    """The links along which `other` joins `one`: those that are its best, unless `one` is itself moving."""
+    best = best_of_each(np.r_[links.one, links.other], np.r_[odds, odds]) - len(odds)
+    moves = links[best[best >= 0]]
+    return moves[~np.isin(moves.one, moves.other)]

@@ -1,24 +1,39 @@
-"""What the default detector compares: four weightings of a story's terms, its date, and its nearest stories."""
+"""What the default detector compares: four weightings of a story's heaviest terms, its date and its outlet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from storygraph.compiled import THREADS, in_parallel, kernel
-from storygraph.events.nearest import nearest
+from storygraph.compiled import in_parallel, kernel
 from storygraph.model.analysis import NAME, PLACE, Analysis
-from storygraph.model.arrays import offsets, spans
+from storygraph.model.arrays import numbered, offsets, spans
 from storygraph.model.corpus import Corpus
+from storygraph.model.sparse import entries_by_column
 
-# TEXT is TF-IDF that favours the lead, and LGT is the square root of the paper's weights; both are unit vectors.
-# RARE and FIGURES are the parts of TEXT that are rare terms and numbers.
-TEXT, LGT, RARE, FIGURES = range(4)
-NEIGHBOURS = 10
-LEAD_BOOST, LEAD_PLACES = 2.0, 10.0  # the title counts three times, and the twentieth term of the text twice
-STRANGERS = 0.1  # the most that two stories count as similar if neither mentions the other's subject
-FEW = 20.0  # a term in this many stories is half rare
+# TEXT is TF-IDF that favours the lead, and PLAIN favours repeated words however common; both are unit vectors.
+# RARE and FIGURES are the parts of TEXT that are rare terms and numbers. OUTLET counts pairs from one outlet.
+TEXT, PLAIN, RARE, FIGURES, OUTLET = range(5)
+TERMS = 64  # kept for each story, and any that tie with the last
+LEAD_BOOST, LEAD_PLACES = 1.5, 10.0  # the title counts two and a half times, and the twentieth term half as much more
+NAME_BOOST = 1.25
+FEW, FEW_SHARE = 10.0, 0.02  # a term in this many stories is half rare, or in a small store in this share of them
+MOST_IDF = 5.0  # with a cap, a similarity means the same in a store of any size
+WARM_UP = 300  # the first stories of a store share their frequencies, as fewer would say too little
+PAIRS_PER_TASK = 20_000
+
+
+@dataclass(frozen=True)
+class Stories:
+    """One value for each story."""
+
+    days: np.ndarray  # since 1970, with the time as a fraction; NaN where undated
+    outlet: np.ndarray  # numbered from 1, with 0 for unknown
+    length: np.ndarray  # how many different terms
+    figures: np.ndarray  # the share of its words that are numbers
+    has_text: np.ndarray  # more than a headline
+    subject: np.ndarray  # the weightiest name in the title or opening words, or -1
 
 
 @dataclass(frozen=True)
@@ -29,123 +44,140 @@ class Profiles:
     terms: np.ndarray
     values: np.ndarray  # entries x 4
     vocabulary: int
-    days: np.ndarray  # NaN where undated
-    figures: np.ndarray  # the share of each story's words that are numbers
-    has_text: np.ndarray  # more than a headline
-    subject: np.ndarray  # the weightiest name in the title or opening words, or -1
+    stories: Stories
 
     @classmethod
     def of(cls, corpus: Corpus, analysis: Analysis, causal: bool) -> "Profiles":
-        """With `causal`, each story's terms are weighed by the stories up to it alone."""
-        counts, originals = analysis.counts, corpus.copy_of < 0
-        columns = counts.indptr, counts.indices, counts.data, analysis.emphasis.data, analysis.weights.data
-        starts, terms, values, *per_story = _weigh(*columns, originals, corpus.is_word, causal)
-        return cls(starts, terms, values, counts.shape[1], corpus.times / 86400, *per_story)
+        """A story's terms are weighed by the stories up to the end of its day, or if `causal` up to itself alone.
+
+        So later coverage does not cheapen the words that made it news, and it weighs the same whenever it is analysed.
+        """
+        counts, days = analysis.counts, corpus.times / 86400
+        outside, outside_df = analysis.population - len(corpus), analysis.df - entries_by_column(counts)
+        seen = np.arange(1, len(corpus) + 1) if causal else np.maximum(day_ranges(days)[1], WARM_UP - outside)
+        starts, terms, values, *found = _weigh(
+            (counts.indptr, counts.indices, counts.data, analysis.emphasis.data, analysis.weights.data),
+            corpus.copy_of < 0,
+            corpus.is_word,
+            outside,
+            outside_df.astype(np.int32),
+            np.minimum(seen, len(corpus)),
+        )
+        outlet = numbered(["", *corpus.outlets])[1:]
+        return cls(starts, terms, values, counts.shape[1], Stories(days, outlet, np.diff(counts.indptr), *found))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
 
     def take(self, rows: np.ndarray) -> "Profiles":
         lengths = np.diff(self.starts)[rows]
-        entries = spans(self.starts[rows], lengths)
-        per_story = self.days[rows], self.figures[rows], self.has_text[rows], self.subject[rows]
-        return Profiles(
-            offsets(lengths).astype(np.int32), self.terms[entries], self.values[entries], self.vocabulary, *per_story
-        )
-
-    def neighbours(
-        self, rows: np.ndarray, most: int = NEIGHBOURS, earlier: bool = False
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Rows x `most` similar stories, padded with -1, and their similarities, best first."""
-        others, similarities = nearest(self._text, rows, most, earlier, self._index)
-        # Notices from one template share most of their words, but neither mentions what the other is about.
-        row, place = np.nonzero(similarities > STRANGERS)
-        strangers = self._ignores(rows[row], others[row, place]) & self._ignores(others[row, place], rows[row])
-        similarities[row[strangers], place[strangers]] = STRANGERS
-        order = np.argsort(-similarities, kind="stable")
-        return np.take_along_axis(others, order, 1), np.take_along_axis(similarities, order, 1)
+        entries, starts = spans(self.starts[rows], lengths), offsets(lengths).astype(np.int32)
+        stories = Stories(*(getattr(self.stories, field.name)[rows] for field in fields(Stories)))
+        return replace(self, starts=starts, terms=self.terms[entries], values=self.values[entries], stories=stories)
 
     def products(self, members: np.ndarray, sizes: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        """Pairs x 4 dot products between sums of stories. `members` lists the rows of each group in turn."""
-        order = np.argsort(one, kind="stable")
-        products, ends = np.empty((len(one), 4), np.float32), offsets(sizes)
+        """Pairs x 5 dot products between sums of stories. `members` lists the rows of each group in turn.
 
-        def multiply(pairs: np.ndarray) -> None:
-            arrays = self.starts, self.terms, self.values, self.vocabulary
-            products[pairs] = _products(*arrays, members, ends, one[pairs], other[pairs])
+        It is quickest if the pairs are in order of `one`, and that is the larger.
+        """
+        stories, ends = (self.starts, self.terms, self.values, self.stories.outlet), offsets(sizes)
+        members, one, other = (rows.astype(np.int64, copy=False) for rows in (members, one, other))
 
-        one, other, members = (rows.astype(np.int64, copy=False) for rows in (one, other, members))
-        in_parallel(multiply, np.array_split(order, 1 if len(order) < 2000 else 2 * THREADS))
-        return products
+        def multiply(start: int) -> np.ndarray:
+            pairs = slice(start, start + PAIRS_PER_TASK)
+            return _products(stories, self.vocabulary, members, ends, one[pairs], other[pairs])
 
-    def _ignores(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-        subjects = self.subject[others]
-        return (subjects >= 0) & (self._text[rows, subjects] == 0 if len(rows) else False)
+        return np.concatenate(in_parallel(multiply, range(0, max(len(one), 1), PAIRS_PER_TASK)))
 
     @cached_property
-    def _index(self) -> csc_array:
-        return self._text.tocsc()
-
-    @cached_property
-    def _text(self) -> csr_array:
+    def text(self) -> csr_array:
         data = np.ascontiguousarray(self.values[:, TEXT])
-        return csr_array((data, self.terms, self.starts), (len(self.days), self.vocabulary))
+        return csr_array((data, self.terms, self.starts), (len(self), self.vocabulary))
+
+    @cached_property
+    def index(self) -> csc_array:
+        return self.text.tocsc()
+
+
+def day_ranges(days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For stories in story order, the rows at which each one's UTC day begins and ends. The undated share a day."""
+    whole = np.floor(days)
+    return whole.searchsorted(whole, "left"), whole.searchsorted(whole, "right")
 
 
 @kernel
 def _weigh(
-    starts: np.ndarray,
-    terms: np.ndarray,
-    counts: np.ndarray,
-    emphasis: np.ndarray,
-    lgt: np.ndarray,
+    counted: tuple[np.ndarray, ...],
     originals: np.ndarray,
     is_word: np.ndarray,
-    causal: bool,
+    population: int,
+    df: np.ndarray,
+    seen: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
+    """`population` and `df` start as those of the stories outside the window, and take in `seen[row]` of its rows."""
+    starts, terms, counts, emphasis, scheme_weights = counted
     size = len(originals)
-    ends, kept, values = (
-        np.zeros(size + 1, np.int32),
-        np.empty(len(terms), np.int32),
-        np.empty((len(terms), 4), np.float32),
-    )
+    ends, kept = np.zeros(size + 1, np.int32), np.empty(len(terms), np.int32)
+    values = np.empty((len(terms), 4), np.float32)
     figures, has_text, subject = np.zeros(size), np.zeros(size, np.bool_), np.full(size, -1, np.int32)
-    df, stories, counted, at = np.zeros(len(is_word), np.int32), 0, 0, 0
-    logs = np.zeros(max(size, 0xFFFF) * 2 + 3, np.float32)  # log(n / 2), since a look-up is faster than a logarithm
-    for n in range(1, len(logs)):
-        logs[n] = np.log(n / 2)
+    weights, idfs = np.empty(len(terms), np.float32), np.empty(len(terms), np.float32)
+    taken = at = 0
     for row in range(size):
-        while counted < (row + 1 if causal else size):
-            if originals[counted]:
-                stories += 1
-                for entry in range(starts[counted], starts[counted + 1]):
-                    df[terms[entry]] += 1
-            counted += 1
-        text_norm = lgt_norm = words = heaviest = 1e-12
-        for entry in range(starts[row], starts[row + 1] if originals[row] else 0):
-            term, place = terms[entry], emphasis[entry] & PLACE
-            if lgt[entry] > 0:  # or else a reduction has dropped the term
-                weight = logs[2 * counts[entry] + 2] * (logs[2 * stories + 2] - logs[2 * df[term] + 1])
-                weight *= 1 + LEAD_BOOST / (1 + place / LEAD_PLACES)
-                kept[at], values[at, TEXT], values[at, LGT] = term, weight, np.sqrt(lgt[entry])
-                values[at, RARE] = weight * np.sqrt(FEW / (FEW + df[term]))
+        for entry in range(starts[taken], starts[seen[row]]):
+            df[terms[entry]] += 1
+        taken, first = seen[row], starts[row]
+        last = starts[row + 1] if originals[row] else first
+        for entry in range(first, last):
+            place = emphasis[entry] & PLACE
+            idfs[entry] = min(np.log(np.float32((population + taken + 1) / (df[terms[entry]] + 0.5))), MOST_IDF)
+            weights[entry] = np.log(np.float32(1 + counts[entry])) * idfs[entry]
+            weights[entry] *= 1 + LEAD_BOOST / (1 + place / LEAD_PLACES)
+            if emphasis[entry] & NAME:
+                weights[entry] *= NAME_BOOST
+            if scheme_weights[entry] == 0:  # a reduction has dropped the term
+                weights[entry] = 0
+            if not is_word[terms[entry]]:
+                figures[row] += counts[entry]
+            has_text[row] |= place > 0
+        figures[row] /= max(counts[first:last].sum(), 1)
+
+        few = min(FEW, FEW_SHARE * (population + taken))
+        bar, text_square, plain_square, heaviest = _bar(weights[first:last]), 1e-12, 1e-12, 0.0
+        for entry in range(first, last):
+            term, weight = terms[entry], weights[entry]
+            if weight > bar:
+                plain = weight / idfs[entry] * np.sqrt(np.log(np.float32(1 + counts[entry])))
+                kept[at], values[at, TEXT], values[at, PLAIN] = term, weight, plain
+                values[at, RARE] = weight * np.sqrt(few / (few + df[term]))
                 values[at, FIGURES] = 0 if is_word[term] else weight
-                text_norm, lgt_norm, words = text_norm + weight**2, lgt_norm + lgt[entry], words + counts[entry]
-                figures[row] += 0 if is_word[term] else counts[entry]
-                has_text[row] |= place > 0
-                if emphasis[entry] & NAME and place <= 1 and weight > heaviest:
+                text_square, plain_square, at = text_square + weight**2, plain_square + plain**2, at + 1
+                if emphasis[entry] & NAME and emphasis[entry] & PLACE <= 1 and weight > heaviest:
                     subject[row], heaviest = term, weight
-                at += 1
-        text_scale, lgt_scale = text_norm**-0.5, lgt_norm**-0.5
+        text_scale, plain_scale = text_square**-0.5, plain_square**-0.5
         for entry in range(ends[row], at):
             for channel in range(4):
-                values[entry, channel] *= lgt_scale if channel == LGT else text_scale
-        ends[row + 1], figures[row] = at, figures[row] / words
+                values[entry, channel] *= plain_scale if channel == PLAIN else text_scale
+        ends[row + 1] = at
     return ends, kept[:at], values[:at], figures, has_text, subject
 
 
 @kernel
+def _bar(weights: np.ndarray) -> np.float32:
+    """The greatest weight that TERMS exceed, or 0. Bisecting is quicker than sorting, as counting vectorises."""
+    if len(weights) <= TERMS:
+        return np.float32(0)
+    low, high = np.float32(0), weights.max()
+    for _ in range(16):
+        middle, above = (low + high) * np.float32(0.5), 0
+        for place in range(len(weights)):
+            above += weights[place] > middle
+        low, high = (middle, high) if above >= TERMS else (low, middle)
+    return low
+
+
+@kernel
 def _products(
-    starts: np.ndarray,
-    terms: np.ndarray,
-    values: np.ndarray,
+    stories: tuple[np.ndarray, ...],
     vocabulary: int,
     members: np.ndarray,
     ends: np.ndarray,
@@ -153,22 +185,32 @@ def _products(
     other: np.ndarray,
 ) -> np.ndarray:
     """Pairs with the same `one` come together, so its sum is spread out once for all of them."""
-    products, spread = np.empty((len(one), 4), np.float32), np.zeros((vocabulary, 4), np.float32)
+    starts, terms, values, outlet = stories
+    products, spread = np.empty((len(one), 5), np.float32), np.zeros((vocabulary, 4), np.float32)
+    by_outlet = np.zeros(outlet.max() + 1, np.int64)
     for pair in range(len(one)):
+        spread_rows = members[ends[one[pair]] : ends[one[pair] + 1]]
         if pair == 0 or one[pair] != one[pair - 1]:
-            for row in members[ends[one[pair]] : ends[one[pair] + 1]]:
+            for row in spread_rows:
+                by_outlet[outlet[row]] += outlet[row] > 0
                 for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
                     for channel in range(4):
                         spread[np.uint32(terms[entry]), channel] += values[entry, channel]
-        a = b = c = d = np.float32(0)
+        text = plain = rare = figures = np.float32(0)
+        products[pair, OUTLET] = 0
         for row in members[ends[other[pair]] : ends[other[pair] + 1]]:
+            products[pair, OUTLET] += by_outlet[outlet[row]]
             for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
                 term = np.uint32(terms[entry])
-                a, b = a + spread[term, 0] * values[entry, 0], b + spread[term, 1] * values[entry, 1]
-                c, d = c + spread[term, 2] * values[entry, 2], d + spread[term, 3] * values[entry, 3]
-        products[pair, 0], products[pair, 1], products[pair, 2], products[pair, 3] = a, b, c, d
+                text += spread[term, TEXT] * values[entry, TEXT]
+                plain += spread[term, PLAIN] * values[entry, PLAIN]
+                rare += spread[term, RARE] * values[entry, RARE]
+                figures += spread[term, FIGURES] * values[entry, FIGURES]
+        products[pair, TEXT], products[pair, PLAIN] = text, plain
+        products[pair, RARE], products[pair, FIGURES] = rare, figures
         if pair + 1 == len(one) or one[pair] != one[pair + 1]:
-            for row in members[ends[one[pair]] : ends[one[pair] + 1]]:
+            for row in spread_rows:
+                by_outlet[outlet[row]] = 0
                 for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
                     for channel in range(4):
                         spread[np.uint32(terms[entry]), channel] = 0

@@ -1,118 +1,96 @@
-"""The evidence that two groups of stories report one event, and the fitted weights that turn it into log-odds."""
+"""The evidence that two groups of stories report one event. Fitted weights turn it into log-odds.
 
-import json
+The signals are means over stories, or ratios of similarities, so that more coverage of an event hardly changes them.
+"""
+
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
-from storygraph.events.blend.profiles import FIGURES, LGT, RARE, TEXT, Profiles
+from storygraph.events.blend.neighbours import STRANGERS, Neighbours
+from storygraph.events.blend.profiles import FIGURES, OUTLET, PLAIN, RARE, TEXT, Profiles
+from storygraph.model.fitted import Signals
 
-Signals = dict[str, np.ndarray]
-Weights = dict[str, float]  # one for each signal, and "bias"
-BURST_DAYS = 3.0
-APART_DAYS = 5.0
-EVENT_WEEKS, COST_PER_WEEK = 5, 0.4
-
-
-@cache
-def fitted_weights() -> dict[str, Weights]:
-    """For "merging", "novelty" and "online". benchmarks/fit_weights.py writes them."""
-    return json.loads((files("storygraph.events.blend") / "weights.json").read_text())
+# A story's traits. CLOSENESS is its similarity to its two nearest stories, and CROWDING to its ten nearest.
+STORIES, DATED, DAY, LOG_LENGTH, FIGURE_SHARE, HAS_TEXT, CLOSENESS, CROWDING = range(8)
+FULL_LENGTH = 150  # terms, beyond which a longer story is no better evidence
+LOOSEST_HEADLINES, LOOSEST_TEXTS = 0.08, 0.25  # a looser group gets no easier to join, or it would swallow a subject
 
 
-def log_odds(weights: Weights, signals: Signals) -> np.ndarray:
-    return np.asarray(sum(weights[name] * value for name, value in signals.items())) + weights["bias"]
+def traits(profiles: Profiles, neighbours: Neighbours) -> np.ndarray:
+    """Traits x stories. Only the rows of `neighbours` get the last two, so only a joining group's are ever read."""
+    stories, around = profiles.stories, np.zeros((2, len(profiles)))
+    around[:, neighbours.rows] = neighbours.mean_of_best(2), neighbours.mean_of_best(10)
+    dates = np.ones(len(profiles)), ~np.isnan(stories.days), np.nan_to_num(stories.days)
+    return np.vstack([*dates, np.log(stories.length + 5), stories.figures, stories.has_text, around])
 
 
-def chance(odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
-
-
-@dataclass
+@dataclass(frozen=True)
 class Groups:
-    """Stories in groups, and what is known about each group."""
+    """Sums over the stories of each group. They add up, so a story can be taken out of its group again."""
 
-    members: np.ndarray  # the rows of each group in turn
-    sizes: np.ndarray
-    squares: np.ndarray  # groups x 4: each sum's product with itself
-    day: np.ndarray  # the mean; NaN if no member is dated
-    variance: np.ndarray  # of the days
-    weeks: np.ndarray  # how many different weeks its stories fall in
-    figures: np.ndarray
-    has_text: np.ndarray
-    crowding: np.ndarray  # how similar its stories are to all their neighbours
-    closeness: np.ndarray  # to their two nearest
-    routine: np.ndarray  # and to those from other times
+    totals: np.ndarray  # traits x groups
+    squares: np.ndarray  # groups x 5: each sum's products with itself
 
-    @classmethod
-    def of(cls, profiles: Profiles, rows: np.ndarray, group: np.ndarray, around: np.ndarray) -> "Groups":
-        """`group` and `around`, from `surroundings`, go with `rows`. Call `measure` before comparing groups."""
-        sizes, days = np.bincount(group), profiles.days[rows]
-        dated = np.bincount(group, ~np.isnan(days))
-        day = np.bincount(group, np.nan_to_num(days)) / np.where(dated > 0, dated, np.nan)
-        week = np.nan_to_num(days // 7).astype(np.int64) & 0xFFFFF
-        return cls(
-            members=rows[np.argsort(group, kind="stable")],
-            sizes=sizes,
-            squares=np.zeros((len(sizes), 4), np.float32),
-            day=day,
-            variance=np.bincount(group, np.nan_to_num(days - day[group]) ** 2) / np.maximum(dated, 1),
-            weeks=np.bincount(np.unique(group << 20 | week) >> 20),
-            figures=np.bincount(group, profiles.figures[rows]) / sizes,
-            has_text=np.bincount(group, profiles.has_text[rows]) > 0,
-            crowding=np.bincount(group, around[:, 0]) / sizes,
-            closeness=np.bincount(group, around[:, 1]) / sizes,
-            routine=np.bincount(group, around[:, 2]) / sizes,
+    @property
+    def sizes(self) -> np.ndarray:
+        return self.totals[STORIES]
+
+    def mean(self, trait: int) -> np.ndarray:
+        return self.totals[trait] / self.sizes
+
+    @property
+    def day(self) -> np.ndarray:
+        """The mean, or NaN if no member is dated."""
+        return self.totals[DAY] / np.where(self.totals[DATED] > 0, self.totals[DATED], np.nan)
+
+    def __getitem__(self, chosen: np.ndarray) -> "Groups":
+        return Groups(self.totals[:, chosen], self.squares[chosen])
+
+    def without(self, part: "Groups", products: np.ndarray) -> "Groups":
+        """`products` are between the parts and the whole groups."""
+        return Groups(
+            np.maximum(self.totals - part.totals, 0), np.maximum(self.squares - 2 * products + part.squares, 0)
         )
 
-    def measure(self, profiles: Profiles, which: np.ndarray) -> None:
-        self.squares[which] = profiles.products(self.members, self.sizes, which, which)
 
+def pair_signals(one: Groups, other: Groups, products: np.ndarray, closest: np.ndarray) -> Signals:
+    """Each `other` group would join its `one`, which is the larger or the earlier."""
+    closeness = other.mean(CLOSENESS)
+    most_similar = np.where(
+        closest <= STRANGERS, 2 * STRANGERS, 1
+    )  # a rule, so that no fit can join a template's notices
 
-def surroundings(profiles: Profiles, rows: np.ndarray, neighbours: np.ndarray, similarities: np.ndarray) -> np.ndarray:
-    """Each row's crowding, closeness and routine, as in `Groups`."""
-    apart = np.abs(profiles.days[rows, None] - profiles.days[neighbours]) > APART_DAYS
-    return np.column_stack([part.mean(axis=1) for part in (similarities, similarities[:, :2], similarities * apart)])
+    def both(trait: int) -> np.ndarray:
+        return np.sqrt(one.mean(trait) * other.mean(trait))
 
+    def cosine(channel: int) -> np.ndarray:
+        lengths = np.sqrt(one.squares[:, channel] * other.squares[:, channel] + 1e-8)
+        return np.clip(products[:, channel] / lengths, 0, most_similar)
 
-def pair_signals(
-    profiles: Profiles, groups: Groups, one: np.ndarray, other: np.ndarray, closest: np.ndarray
-) -> Signals:
-    """`closest` is the similarity of each pair's two most similar stories. It is quickest if `one` is the larger."""
+    def tightness(side: Groups) -> np.ndarray:
+        """Mean similarity within a group. A lone story has none, so nearest neighbours stand in for one pair."""
+        n, least = side.sizes, LOOSEST_HEADLINES + (LOOSEST_TEXTS - LOOSEST_HEADLINES) * side.mean(HAS_TEXT)
+        return np.maximum((side.squares[:, TEXT] - n + 2 * closeness) / (n * (n - 1) + 2), least)
 
-    def both(values: np.ndarray) -> np.ndarray:
-        return np.sqrt(values[one] * values[other])
-
-    n = groups.sizes
-    products = profiles.products(groups.members, n, one, other)
-    lgt, figures = (products[:, channel] / (both(groups.squares[:, channel]) + 1e-9) for channel in (LGT, FIGURES))
-    # Mean similarity within a group. A lone story has none, so its nearest neighbours stand in for one pair.
-    within = (np.maximum(groups.squares[:, TEXT] - n, 0) + 2 * groups.closeness) / (n * (n - 1) + 2)
-    # The root mean square of the days between one group's stories and the other's.
-    gap = np.sqrt((groups.day[one] - groups.day[other]) ** 2 + groups.variance[one] + groups.variance[other])
-    delay = np.log1p(np.nan_to_num(gap))
-    rare_share = products[:, RARE] / (products[:, TEXT] + 1e-9)
-    have_text = groups.has_text[one] & groups.has_text[other]
+    days_later, bare, few = other.day - one.day, 1 - both(HAS_TEXT), np.minimum(one.sizes, other.sizes) ** -0.5
+    rare_share = np.clip(products[:, RARE] / (np.abs(products[:, TEXT]) + 1e-9), 0, 1)
+    delay = np.log1p(np.fmax(np.abs(days_later), 0))
     return {
-        "closest stories": np.log(closest + 0.02),
-        "LGT similarity": np.log(lgt + 0.03),
-        "tightness": np.log(both(within + 0.3 * groups.closeness + 0.01)),
-        "smaller size": np.log(np.minimum(n[one], n[other])),
-        "shared rare words": np.log(rare_share + 0.01) * have_text,
-        "routine headlines": both(groups.routine) * ~have_text,
-        "different figures": both(groups.figures) * (1 - np.sqrt(figures)),
-        "same burst": np.nan_to_num(np.exp(-gap / BURST_DAYS)),
-        "delay in a crowd": delay * both(groups.crowding),
+        "similar words": cosine(TEXT),
+        "similar rare words": cosine(RARE),
+        "similar repeated words": np.log(cosine(PLAIN) + 0.03),
+        "closest stories": np.log((closest + 0.02) / (closeness + 0.02)),
+        "different figures": both(FIGURE_SHARE) * (1 - np.sqrt(cosine(FIGURES))),
+        "tightness": np.log(tightness(one) * tightness(other)) / 2,
+        "few stories": few,
+        "few headlines": few * bare,
+        "same outlet": products[:, OUTLET] / (one.sizes * other.sizes),
+        "length": np.minimum((one.mean(LOG_LENGTH) + other.mean(LOG_LENGTH)) / 2, np.log(FULL_LENGTH)),
+        "bare headlines": bare,
+        "undated": np.isnan(days_later),
+        "delay": delay,
+        "delay despite rare words": delay * np.log(rare_share + 0.05),
+        "delay in a crowd": delay * other.mean(CROWDING),
+        "delayed burst": delay * (1 - 1 / np.where(days_later < 0, one.sizes, other.sizes)),
     }
-
-
-def subject_penalty(groups: Groups, larger: np.ndarray, smaller: np.ndarray) -> np.ndarray:
-    """Log-odds against joining what is only one subject. These are rules, so that no fit can undo them.
-
-    What is in the news week after week is a subject. And several stories together, weeks later, are a new development.
-    """
-    sprawl = np.maximum(groups.weeks[larger] + groups.weeks[smaller] - EVENT_WEEKS, 0)
-    weeks_apart = np.fmax(np.abs(groups.day[larger] - groups.day[smaller]) / 7, 1)
-    return COST_PER_WEEK * sprawl + np.log(groups.sizes[smaller]) * np.log(weeks_apart)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.events.weighting import weigh_online, weigh_together
-from storygraph.model.arrays import rank_in_group
+from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Shape
 from storygraph.model.describe import TOPIC_WORDS
 from storygraph.store.layout.events import DF, STORY_TOPICS, TOPIC_SIZE, TOPIC_TERMS, WEIGHTS, WORD_TOPICS
@@ -16,16 +16,23 @@ from storygraph.workspace.stages.batch import Batch, Departure
 
 def update(snapshot: Snapshot, batch: Batch) -> None:
     corpus, analysis, rows = batch.corpus, batch.analysis, batch.counted
+
+    def model(terms: np.ndarray) -> csr_array:
+        lengths, entries = snapshot[WORD_TOPICS].get(corpus.terms[terms])
+        return csr_array((entries["tokens"], entries["topic"], offsets(lengths)), (len(terms), batch.settings.topics))
+
     if batch.settings.online:
         weigh_online(analysis, rows, batch.settings)
+        terms, word_topics = np.arange(len(corpus.terms)), analysis.word_topics
+    elif batch.is_refit:
+        snapshot[WORD_TOPICS].clear()
+        terms, word_topics = weigh_together(analysis, rows, batch.settings, None, snapshot.header.totals.words)
     else:
-        weigh_together(analysis, rows, batch.settings, batch.is_refit, snapshot.header.totals.words)
+        terms, word_topics = weigh_together(analysis, rows, batch.settings, model, snapshot.header.totals.words)
     weights = analysis.weights[rows]
     snapshot[WEIGHTS].put(corpus.numbers[rows], np.diff(weights.indptr), weights.data)
     _save(snapshot, STORY_TOPICS, corpus.numbers[rows], analysis.story_topics[rows])
-    is_whole = batch.is_refit or batch.settings.online
-    terms = np.arange(len(corpus.terms)) if is_whole else np.unique(analysis.counts[rows].indices)
-    _save(snapshot, WORD_TOPICS, corpus.terms[terms], analysis.word_topics[terms])
+    _save(snapshot, WORD_TOPICS, corpus.terms[terms], word_topics)
     snapshot.claim("topic", max(batch.settings.topics - snapshot.size("topic"), 0))
     snapshot[TOPIC_SIZE][np.arange(batch.settings.topics)] = analysis.topic_sizes
     snapshot.notes["fitted"] = analysis.fitted
