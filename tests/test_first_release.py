@@ -1,6 +1,7 @@
 """Everything that the first release's manual names still works."""
 
 import json
+import shlex
 import threading
 from datetime import date
 from inspect import signature
@@ -56,6 +57,10 @@ FIELDS = {
     "ingest SAMPLE": "number added revised known copies skipped",
     "detect": "analysed new_events events concepts",
     "connect s006 s139 --length 5 --avoid strike --alternatives 1": CHAIN,
+    "connect 'Port Kessary shut to cargo' 'Norhaldt buys Voltmarra'": CHAIN,
+    "connect 'Port Kessary shut to cargo' 'Norhaldt buys Voltmarra' --length 5 --avoid strike": CHAIN,
+    "connect 'storm breaches sea wall' 'Roake wins election' --alternatives 2": CHAIN,
+    "connect 'port shut to cargo' 'battery maker sold'": CHAIN,
     "score s006 s021 s139 --influence walk": CHAIN,
 }
 PARAMETERS = {
@@ -85,7 +90,9 @@ def test_options(command):
 
 @pytest.mark.parametrize("line", FIELDS)
 def test_json_fields(sample_db, sample_path, line):
-    result = CliRunner().invoke(APP, [*line.replace("SAMPLE", sample_path).split(), "--json", "--db", sample_db])
+    result = CliRunner().invoke(
+        APP, [*shlex.split(line.replace("SAMPLE", shlex.quote(sample_path))), "--json", "--db", sample_db]
+    )
     found = json.loads(result.stdout.splitlines()[0])
     assert set(FIELDS[line].split()) <= found.keys()
     if "links" in found:
