@@ -44,7 +44,7 @@ def test_spans(end, said):
 def test_a_lane_is_as_thick_as_the_root_of_its_stories():
     days = 86400.0 * np.array([0, 4, 4, 4, 4, 9])
     chart = lanes([days, np.array([np.nan]), days[-1:]], [Feed(0, 2, days[1], days[-1])])
-    points = [tuple(map(float, point.split(","))) for point in chart.lanes[0].outline.split()]
+    points = [tuple(map(float, curve.split()[-1].split(","))) for curve in chart.lanes[0].outline.split("C")[1:]]
     assert [(x, y) for x, y in points if y > 0] == [(5, 0.5), (45, 1), (95, 0.5)]
     assert chart.lanes[1] is None
     assert list(vars(chart.curves[0]).values()) == pytest.approx([40, 100 / 6, 90, 500 / 6], abs=0.001)

@@ -30,7 +30,7 @@ def test_every_link_leads_to_a_page_in_plain_words_on_both_stores(read, analysed
 def test_the_home_page_opens_on_the_storylines(reader, analysed):
     page, storylines = reader.page("/"), analysed.storylines(limit=12)
     assert page.xpath("//main//h3/a/@href")[: len(storylines)] == [f"/storylines/{each.id}" for each in storylines]
-    assert len(page.xpath("//figure//polygon")) == len(storylines) > 1
+    assert len(page.xpath("//svg[@class='stream']/path")) == len(storylines) > 1
 
 
 def test_a_lane_is_fed_only_by_a_storyline_that_leads_to_it(reader, analysed):

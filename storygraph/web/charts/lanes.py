@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Feed:
 class Lane:
     start: float
     end: float
-    outline: str  # a polygon's points, from 0 to 100 across and from -1 to 1 down
+    outline: str  # an SVG path, from 0 to 100 across and from -1 to 1 down
 
 
 @dataclass(frozen=True)
@@ -78,4 +79,8 @@ def _lane(axis: Axis, times: np.ndarray, heights: np.ndarray) -> Lane:
     places = map(axis.place, [edges[0], *(edges[:-1] + edges[1:]) / 2, edges[-1]])
     top = list(zip(places, [0, *heights[first : last + 1], 0]))
     points = [*top, *((x, -y) for x, y in reversed(top))]
-    return Lane(axis.place(times.min()), axis.place(times.max()), " ".join(f"{x:.2f},{y:.2f}" for x, y in points))
+    # Each curve is level at both its ends, so the outline is smooth and never overshoots a count.
+    curves = (
+        f"C{(a + x) / 2:.2f},{b:.2f} {(a + x) / 2:.2f},{y:.2f} {x:.2f},{y:.2f}" for (a, b), (x, y) in pairwise(points)
+    )
+    return Lane(axis.place(times.min()), axis.place(times.max()), f"M{top[0][0]:.2f},0" + "".join(curves))
