@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from storygraph.model.analysis import PLACE, Analysis
-from storygraph.model.arrays import run_starts
+from storygraph.model.arrays import best_of_each, run_starts
 from storygraph.model.corpus import Corpus
 from storygraph.model.kind import Kind
 from storygraph.model.sparse import entry_rows, select
@@ -89,8 +89,7 @@ def count_earlier(days: np.ndarray, group: np.ndarray) -> np.ndarray:
 
 def best_in_group(scores: np.ndarray, group: np.ndarray, allowed: np.ndarray, groups: int) -> np.ndarray:
     """For each group, the position of its best allowed member (the first, on a tie), or -1."""
-    places = np.flatnonzero(allowed)
-    places = places[np.lexsort((-scores[places].round(5), group[places]))]
-    best, firsts = np.full(groups, -1), places[run_starts(group[places])]
-    best[group[firsts]] = firsts
+    places, best = np.flatnonzero(allowed), np.full(groups, -1)
+    winners = places[best_of_each(group[places], scores[places].round(5))]
+    best[group[winners]] = winners
     return best

@@ -7,9 +7,8 @@ from storygraph.model.analysis import PLACE, Analysis
 from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Corpus
 from storygraph.model.sparse import entry_rows, with_data
-from storygraph.model.views import TOPIC_WORDS, Event, moment
 
-__all__ = ["TOPIC_WORDS", "Event", "moment", "salience", "telling_terms", "top_terms"]
+TOPIC_WORDS = 10  # that are kept of each topic
 
 
 def salience(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:

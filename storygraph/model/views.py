@@ -7,7 +7,7 @@ from typing import Any
 
 from storygraph.model.story import Story
 
-EVENT_WORDS, LABEL_WORDS, TOPIC_WORDS = 8, 4, 10
+EVENT_WORDS, LABEL_WORDS = 8, 4
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 

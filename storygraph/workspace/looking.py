@@ -19,7 +19,6 @@ from storygraph.workspace.matching import matches
 from storygraph.workspace.matching.filters import Filters
 from storygraph.workspace.names import find_name
 from storygraph.workspace.naming import known_event
-from storygraph.workspace.showing import explain  # noqa: F401  until its callers import it from there
 from storygraph.workspace.storylines import known_storyline
 from storygraph.workspace.views import views, within
 
