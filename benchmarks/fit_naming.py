@@ -22,7 +22,7 @@ WEIGHTS = fitted_weights(developments.__name__)  # the product's own, so that ch
 REPORTED = ["words in its stories", "a name is missing", "action is done", "decisive act is buried"]
 NOT_MEANT = ["action is done", "decisive act is buried"]  # they add nothing to the ranking
 COMMENT = 0.25  # what naming a comment on the moment is worth, beside naming a report
-ABSENT, TOO_EARLY = 0.3, 0.08  # how common each sort of unreported thing is taken to be, beside reported ones
+ABSENT, TOO_EARLY = 0.42, 0.05  # how common each sort of unreported thing is taken to be, beside reported ones
 
 
 class Questions:
