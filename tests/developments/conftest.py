@@ -72,7 +72,7 @@ def _analysed_takeover(tmp_path_factory, rows):
     path = tmp_path_factory.mktemp("takeover") / "takeover.db"
     with storygraph.open(path) as opened:
         opened.ingest(rows)
-        opened.detect()
+        opened.detect(threshold=0.95)  # lenient, so that the whole takeover is one event
     return path
 
 

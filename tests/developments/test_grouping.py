@@ -71,7 +71,7 @@ def test_removing_reports_hands_their_place_on(takeover):
 def test_the_order_of_arrival_changes_nothing(takeover, graph, rows):
     for row in random.Random(1).sample(rows, len(rows)):
         graph.ingest([row])
-    graph.detect()
+    graph.detect(threshold=0.95)
     assert findings(graph) == findings(takeover)
 
 
