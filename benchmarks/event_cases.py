@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from common import ingested, rows
-from keyed import stacked
+from keyed import fit_odds, stacked
 from scipy.sparse import csr_array
 
 from storygraph.events.blend.judging import Observer
@@ -53,6 +53,12 @@ class Examples(NamedTuple):
     def worth(self, total: float) -> "Examples":
         return self._replace(weight=self.weight * total / self.weight.sum())
 
+    def fitted(self, like: Weights, slack: float) -> Weights:
+        """Logistic regression on the signals that `like` has. An example counts as a yes and as a no, in its shares."""
+        twice = {name: np.tile(self.signals[name].astype(float), 2) for name in like if name != "bias"}
+        yes, weight = np.clip(self.answers.astype(float), 0, 1), self.weight / self.weight.sum()
+        return fit_odds(twice, np.repeat([1, 0], len(yes)), np.append(weight * yes, weight * (1 - yes)), slack)
+
 
 class Case:
     """One version of a corpus, after `ingest` and counting. A story without an `event` is unlabelled."""
@@ -85,9 +91,9 @@ class Case:
 
         def observe(rule: str, rows: np.ndarray, group: np.ndarray, links: Links, signals: Signals, odds: Any) -> None:
             best = best_of_each(links.other, odds)
-            seen[rule].append(Examples.chosen(signals, *_agreement(self.labels[rows], group, links, best)))
+            seen[rule].append(Examples.chosen(signals, *agreement(self.labels[rows], group, links, best)))
             if len(self.pairs):
-                places, same, weight = _agreement(self.companies[rows], group, links, best)
+                places, same, weight = agreement(self.companies[rows], group, links, best)
                 seen[rule].append(
                     Examples.chosen(signals, *(a[same == 0] for a in (places, same, NOTICE_WEIGHT * weight)))
                 )
@@ -184,7 +190,7 @@ def _numbered(labels: list[Any]) -> np.ndarray:
     return numbered([None, *labels])[1:] - 1
 
 
-def _agreement(labels: np.ndarray, group: np.ndarray, links: Links, places: np.ndarray) -> tuple[np.ndarray, ...]:
+def agreement(labels: np.ndarray, group: np.ndarray, links: Links, places: np.ndarray) -> tuple[np.ndarray, ...]:
     """Those of the places where both groups have labels enough, the cosine of their labels, and the fewer labels."""
     is_labelled = labels >= 0
     labelled = np.bincount(group, is_labelled)

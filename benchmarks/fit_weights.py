@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 from event_cases import STREAMS, Case, Examples, versions
-from keyed import fit_odds
 
 from storygraph.events import blend
 from storygraph.model.fitted import Weights, fitted_weights
@@ -28,17 +27,13 @@ ByCorpus = dict[str, list[Examples]]
 
 
 def fit(examples: ByCorpus, like: Weights, without: str = "") -> Weights:
-    """Logistic regression on the signals that `like` has."""
     parts = [
         part._replace(weight=part.weight * IMPORTANCE[name])
         for name in examples
         if name != without
         for part in examples[name]
     ]
-    signals, yes, weight = Examples.joined(parts).worth(1)
-    twice = {name: np.tile(signals[name].astype(float), 2) for name in like if name != "bias"}
-    yes = np.clip(yes.astype(float), 0, 1)
-    return fit_odds(twice, np.repeat([1, 0], len(yes)), np.append(weight * yes, weight * (1 - yes)), slack=1e6)
+    return Examples.joined(parts).fitted(like, slack=1e6)
 
 
 def fit_merging(cases: dict[str, list[Case]], weights: dict[str, Weights]) -> dict[str, ByCorpus]:

@@ -21,6 +21,18 @@ def detect(
         bool | None,
         Option("--online/--no-online", help="Judge each story only by those before it.", rich_help_panel=PAPER),
     ] = None,
+    multilingual: Annotated[
+        bool | None,
+        Option(
+            "--multilingual/--no-multilingual",
+            help="Also join reports of one event across languages, by a sentence model that is downloaded once.",
+            rich_help_panel=PAPER,
+        ),
+    ] = None,
+    model: Annotated[
+        str | None,
+        Option(help="The sentence model: a folder, or a name on the Hugging Face hub.", rich_help_panel=PAPER),
+    ] = None,
     scheme: Annotated[
         Scheme | None, Option(help="How stories are compared. Default: blend.", rich_help_panel=PAPER)
     ] = None,
@@ -47,6 +59,8 @@ def detect(
 
     storygraph detect
 
+    storygraph detect --rebuild --multilingual
+
     storygraph detect --rebuild --scheme lgt --topics 300
     """
     with opened(db) as session, progress_bar() as progress:
@@ -60,6 +74,8 @@ def detect(
             sweeps=sweeps,
             threshold=threshold,
             online=online,
+            multilingual=multilingual,
+            model=model,
             progress=progress,
         )
     if as_json:

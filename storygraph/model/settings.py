@@ -19,6 +19,8 @@ class Settings:
     sweeps: int = 50
     threshold: float | None = None  # the novelty above which a story is new; None takes the scheme's default
     online: bool = False
+    multilingual: bool = False
+    model: str | None = None  # the sentence model's name on the hub, or its folder; None takes the default
 
     def __post_init__(self) -> None:
         rules = {
@@ -29,5 +31,7 @@ class Settings:
             f"--topics must be from 1 to {MOST_TOPICS}": 1 <= self.topics <= MOST_TOPICS,
             f"--sweeps must be from 1 to {MOST_SWEEPS:,}": 1 <= self.sweeps <= MOST_SWEEPS,
             "--threshold must lie between 0 and 1": self.threshold is None or 0 < self.threshold < 1,
+            "--model goes with --multilingual": self.model is None or self.multilingual,
+            "--multilingual needs hindsight, so it does not go with --online": not (self.multilingual and self.online),
         }
         require(rules)

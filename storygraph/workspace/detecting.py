@@ -1,6 +1,8 @@
 """`detect`: analyse what is pending, and save it in one step."""
 
 from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,6 +37,8 @@ def detect(
     sweeps: int | None = None,
     threshold: float | None = None,
     online: bool | None = None,
+    multilingual: bool | None = None,
+    model: str | PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> Detection:
     """Find events, storylines, names, topics and concepts for the stories not yet analysed.
@@ -42,7 +46,8 @@ def detect(
     A setting left out is the one that the store remembers. Changing one takes `rebuild`.
     """
     asked = {"scheme": scheme, "reduce": reduce, "proportion": proportion, "topics": topics}
-    asked |= {"sweeps": sweeps, "threshold": threshold, "online": online}
+    asked |= {"sweeps": sweeps, "threshold": threshold, "online": online, "multilingual": multilingual}
+    asked["model"] = model and str(Path(model).resolve() if Path(model).is_dir() else model)
     asked = {name: value for name, value in asked.items() if value is not None}
     with session.reading() as snapshot:
         snapshot.require_stories()  # an empty store is refused before a file is made for it
@@ -69,8 +74,8 @@ def analyse(snapshot: Snapshot, settings: Settings, rebuild: bool, progress: Pro
 def _settings(remembered: Settings | None, asked: dict[str, Any], rebuild: bool) -> Settings:
     base = remembered or Settings()
     changed = [name for name, value in asked.items() if value != getattr(base, name)]
-    # A threshold belongs to its scheme, and a proportion to its strategy.
-    followers = {"scheme": "threshold", "reduce": "proportion"}
+    # A threshold belongs to its scheme, a proportion to its strategy, and a model to its option.
+    followers = {"scheme": "threshold", "reduce": "proportion", "multilingual": "model"}
     stale: dict[str, Any] = {followers[name]: None for name in changed if name in followers}
     settings = replace(base, **stale | asked)
     if remembered and changed and not rebuild:

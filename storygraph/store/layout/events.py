@@ -19,6 +19,7 @@ EVENT = Column("story.event", "<i4")  # 0 while the story is pending
 FORMER_EVENT = Column("story.former_event", "<i4")  # a pending story's event before it was corrected or rebuilt
 NOVELTY = Column("story.novelty", "<f4", 1)
 NEAREST = Column("story.nearest", "<i4", -1)  # the most similar earlier story, which may since have been removed
+MEANING = Lists("story.meaning", "<f2", rows=64)  # from the sentence model, for the stories that it had to read
 
 MEMBERS = Lists("event.members", "<i4", rows=256)  # in story order, copies included
 SIZE = Column("event.size", "<i4")  # 0 once it is gone

@@ -6,7 +6,7 @@ from storygraph.model.header import FORMAT, Alerts, Header, Ingest, Totals, requ
 from storygraph.model.settings import Settings
 
 KEY = "header"
-SETTINGS = ("scheme", "reduce", "proportion", "topics", "sweeps", "threshold", "online")
+SETTINGS = ("scheme", "reduce", "proportion", "topics", "sweeps", "threshold", "online", "multilingual", "model")
 TOTALS = ("stories", "copies", "words", "events", "storylines", "concepts", "pending")
 INGEST = ("number", "sources", "time", "added")
 ALERTS = ("told", "claimed")

@@ -5,9 +5,21 @@ import numpy as np
 from storygraph.events.detection import cluster
 from storygraph.events.numbering import number_events
 from storygraph.model.arrays import offsets
-from storygraph.store.layout.events import END, EVENT, FIRST, FORMER_EVENT, MEMBERS, NEAREST, NOVELTY, SIZE, START
+from storygraph.store.layout.events import (
+    END,
+    EVENT,
+    FIRST,
+    FORMER_EVENT,
+    MEANING,
+    MEMBERS,
+    NEAREST,
+    NOVELTY,
+    SIZE,
+    START,
+)
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
+from storygraph.workspace.stages import languages
 from storygraph.workspace.stages.batch import Batch, Departure
 
 
@@ -15,6 +27,7 @@ def update(snapshot: Snapshot, batch: Batch) -> None:
     analysis, numbers = batch.analysis, batch.corpus.numbers
     nearest_before = analysis.nearest
     cluster(batch.corpus, analysis, batch.settings)
+    languages.join_events(snapshot, batch)
     number_events(analysis, is_vacant=snapshot[SIZE][analysis.former_event] == 0)
     snapshot.claim("event", analysis.last_event + 1 - snapshot.size("event"))
     snapshot[NOVELTY][numbers] = analysis.novelty
@@ -29,6 +42,7 @@ def forget(snapshot: Snapshot, departure: Departure) -> None:
     firsts = snapshot[FIRST][events]
     snapshot[FORMER_EVENT][numbers] = snapshot[EVENT][numbers]
     snapshot[EVENT][numbers] = 0
+    snapshot[MEANING].erase(numbers)
     _record(snapshot, events, np.setdiff1d(snapshot[MEMBERS].get(events)[1], numbers))
     heirs = snapshot[FIRST][events]
     for column in (NOVELTY, NEAREST):  # where an event's first story goes, the next is as new as it was
@@ -39,7 +53,7 @@ def forget(snapshot: Snapshot, departure: Departure) -> None:
 def reset(snapshot: Snapshot) -> None:
     analysed = np.flatnonzero(snapshot[EVENT].all())
     snapshot[FORMER_EVENT][analysed] = snapshot[EVENT][analysed]
-    for table in (EVENT, NOVELTY, NEAREST, MEMBERS, SIZE, FIRST, START, END):
+    for table in (EVENT, NOVELTY, NEAREST, MEANING, MEMBERS, SIZE, FIRST, START, END):
         snapshot[table].clear()
     snapshot.tally(events=-snapshot.header.totals.events)
 
