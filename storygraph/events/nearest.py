@@ -40,6 +40,7 @@ def nearest_between(
     index: csc_array | None,
     budget: int,
     exact_rows: int = 0,
+    spare: int = SPARE,
 ) -> tuple[np.ndarray, np.ndarray]:
     """As `nearest`, among each query's own range of rows. A later query's range must not begin or end earlier."""
     rows, similarities = np.full((len(queries), k), -1, np.int32), np.zeros((len(queries), k), np.float32)
@@ -49,7 +50,7 @@ def nearest_between(
     by_row, by_term = _arrays(vectors), _arrays(vectors.tocsc() if index is None else index)
 
     def search(places: np.ndarray) -> None:
-        _search(by_row, by_term, ranges, places, exact_rows, budget, rows, similarities)
+        _search(by_row, by_term, ranges, places, exact_rows, budget, spare, rows, similarities)
 
     in_parallel(search, np.array_split(np.argsort(queries), min(1 + len(queries) // 256, 4 * THREADS)))
     return rows, similarities
@@ -68,6 +69,7 @@ def _search(
     places: np.ndarray,
     exact_rows: int,
     budget: int,
+    spare: int,
     rows: np.ndarray,
     similarities: np.ndarray,
 ) -> None:
@@ -113,7 +115,7 @@ def _search(
         for candidate in range(found):
             touched_scores[candidate], scores[touched[candidate]] = scores[touched[candidate]], 0
 
-        bar = _bar(touched_scores[:found], rows.shape[1] + SPARE)
+        bar = _bar(touched_scores[:found], rows.shape[1] + spare)
         for candidate in range(found):
             if touched_scores[candidate] > bar:
                 row, product = touched[candidate], np.float32(0)

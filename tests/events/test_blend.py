@@ -154,3 +154,9 @@ def test_earnings_notices_of_different_companies_stay_apart(graph, sample, templ
 def test_a_lower_threshold_gives_more_events(analysed):
     events = [analysed.detect(rebuild=True, threshold=threshold).events for threshold in (0.1, 0.5, 0.9)]
     assert events[0] > events[1] > events[2]
+
+
+def test_the_topics_change_no_event_and_no_novelty(analysed):
+    before = [(s.event, s.novelty) for s in analysed.stories()]
+    analysed.detect(rebuild=True, topics=1, sweeps=1)
+    assert [(s.event, s.novelty) for s in analysed.stories()] == before

@@ -146,3 +146,11 @@ def test_a_folded_in_story_counts_its_own_tokens():
     own = np.array([[1], [3]]) * theta * phi / (theta * phi).sum(axis=1, keepdims=True)
     found = topical_association(story, by_story, model, totals, 500, folded_in=True)
     assert found == pytest.approx((model + own + 0.01) / (totals + 5) @ theta, rel=1e-5)
+
+
+def test_a_small_effort_still_gives_every_token_a_topic_and_a_large_one_changes_nothing():
+    counts = random_counts(300, 200, 30)
+    by_story, by_word = fit_topics(counts, 8, 50, effort=100)
+    np.testing.assert_array_equal(by_story.sum(axis=1), counts.sum(axis=1))
+    np.testing.assert_array_equal(by_word.sum(axis=1), counts.sum(axis=0))
+    np.testing.assert_array_equal(fit_topics(counts, 8, 9, effort=1e9)[0], fit_topics(counts, 8, 9)[0])

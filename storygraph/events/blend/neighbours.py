@@ -9,7 +9,7 @@ from storygraph.events.blend.profiles import Profiles, day_ranges
 from storygraph.events.nearest import nearest_between
 
 SAME_DAY, OTHER_DAYS = 10, 5  # sought apart, so that a busy day cannot hide what went before it
-BUDGET = 1500  # postings read by one search
+BUDGET, SPARE = 1000, 8  # for one search: the postings read, and the extra stories scored in full
 STRANGERS = 0.125  # the most that two stories count as similar if neither mentions the other's subject
 
 
@@ -60,7 +60,7 @@ class Neighbours:
         cls, profiles: Profiles, rows: np.ndarray, most: int, since: np.ndarray, until: np.ndarray
     ) -> "Neighbours":
         """The most similar in each story's own range of rows, best first."""
-        return cls(rows, *nearest_between(profiles.text, rows, most, since, until, profiles.index, BUDGET))
+        return cls(rows, *nearest_between(profiles.text, rows, most, since, until, profiles.index, BUDGET, spare=SPARE))
 
     def mean_of_best(self, count: int) -> np.ndarray:
         return np.sort(self.similarities)[:, -count:].mean(axis=1)

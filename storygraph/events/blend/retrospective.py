@@ -11,7 +11,7 @@ import numpy as np
 
 from storygraph.events.blend.judging import Judge, Observer
 from storygraph.events.blend.merging import follow_day_by_day, merge_in_rounds
-from storygraph.events.blend.neighbours import OTHER_DAYS, Links, Neighbours, centroid_links
+from storygraph.events.blend.neighbours import OTHER_DAYS, STRANGERS, Links, Neighbours, centroid_links
 from storygraph.events.blend.profiles import Profiles, day_ranges
 from storygraph.events.blend.signals import traits
 from storygraph.model.analysis import PENDING
@@ -48,7 +48,7 @@ def find_events(
         later = Neighbours.between(profiles, late, OTHER_DAYS, day_ends[late], np.full(len(late), len(event)))
         links += (later_links := later.links(profiles))[is_known[later_links.other]]
     links = links[np.argsort(links.one, kind="stable")]
-    links = links[(is_new | is_known)[links.other]]
+    links = links[(is_new | is_known)[links.other] & (links.closest > STRANGERS)]
 
     is_within_day = is_new[links.other] & (day[links.one] == day[links.other])
     _merge(replace(judge, bar=bar + CAUTION), "same day", group, new, links[is_within_day])

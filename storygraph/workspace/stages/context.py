@@ -8,14 +8,16 @@ from storygraph.store.snapshot import Snapshot
 
 NEIGHBOURS = 3000  # the nearest in time. A store with no more than these is taken whole
 REACH_DAYS = 30
-RECALLED, RARE = 500, 20  # from any time: the stories that share most terms that few stories hold
+RARE = 20  # stories from any time are recalled by the terms that no more than these hold
+RECALLED_FOR_EACH, MOST_RECALLED = 3, 2000
 MEMBERS = 100  # the latest of each event that any of those are in
 
 
 def context(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
     if snapshot.notes["counted"] <= NEIGHBOURS:
         return np.flatnonzero(snapshot[events.EVENT].all())
-    found = np.union1d(_near_in_time(snapshot, new), _sharing_rare_terms(snapshot, new))
+    near = _near_in_time(snapshot, new)
+    found = np.union1d(near, _sharing_rare_terms(snapshot, new, besides=near))
     touched = np.unique(snapshot[events.EVENT][found])
     lengths, members = snapshot[events.MEMBERS].get(touched)
     latest = members[::-1][rank_in_group(touched.repeat(lengths)[::-1]) < MEMBERS]
@@ -35,14 +37,14 @@ def _near_in_time(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
     return found
 
 
-def _sharing_rare_terms(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
+def _sharing_rare_terms(snapshot: Snapshot, new: np.ndarray, besides: np.ndarray) -> np.ndarray:
     terms = np.unique(snapshot[words.FORM_TERM][distinct(snapshot[words.TOKENS].get(new)[1])])
     df = snapshot[events.DF][terms]
     is_rare = (df > 0) & (df <= RARE)
     which, entries = snapshot[words.POSTINGS].find(terms[is_rare])
     holders, holder = np.unique(entries["story"], return_inverse=True)
-    evidence = np.bincount(holder, np.log(2 * RARE / df[is_rare][which])).round(6) * (
-        snapshot[events.EVENT][holders] > 0
-    )
-    best = np.lexsort((snapshot[stories.KEY][holders], -evidence))[:RECALLED]
-    return holders[best[evidence[best] > 0]]
+    evidence = np.bincount(holder, np.log(2 * RARE / df[is_rare][which])).round(6)
+    is_wanted = (evidence > np.log(2 * RARE)) & ~np.isin(holders, besides)  # more than any one term gives
+    holders, evidence = holders[is_wanted], evidence[is_wanted]
+    best = holders[np.lexsort((snapshot[stories.KEY][holders], -evidence))]
+    return best[snapshot[events.EVENT][best] > 0][: min(RECALLED_FOR_EACH * len(new), MOST_RECALLED)]

@@ -24,11 +24,12 @@ def join_events(snapshot: Snapshot, batch: Batch) -> None:
     """New events, which still have provisional numbers, join those that tell the same in another language."""
     corpus, analysis, name = batch.corpus, batch.analysis, batch.settings.model or model.DEFAULT_MODEL
     if not batch.settings.multilingual:
-        return _suggest(snapshot, corpus.languages)
+        _suggest(snapshot, corpus.languages)
+        return
     if not snapshot.header.totals.events:
         model.loaded(name)  # fail now, and not on the day that a second language comes
     if not len(rows := speaking_rows(corpus, analysis.event, analysis.last_event)):
-        return
+        return None
     speakers = Speakers.of(
         corpus, rows, analysis.event, analysis.last_event, _meanings(snapshot, name, corpus.numbers[rows])
     )

@@ -60,10 +60,18 @@ def _name_topics(snapshot: Snapshot, changed: np.ndarray, topics: np.ndarray) ->
     rarity *= snapshot[FORM_SHAPE][snapshot[TERM_FORM][terms]] != Shape.NUMBER
     lengths, entries = snapshot[WORD_TOPICS].get(terms)
     scores = entries["tokens"] * rarity.repeat(lengths)
-    order = np.lexsort((-scores, entries["topic"]))
+    hopeful = np.flatnonzero(scores >= _least_needed(scores, entries["topic"], len(topics))[entries["topic"]])
+    order = hopeful[np.lexsort((-scores[hopeful], entries["topic"][hopeful]))]
     best = order[(rank_in_group(entries["topic"][order]) < TOPIC_WORDS) & (scores[order] > 0)]
     sizes = np.bincount(entries["topic"][best], minlength=len(topics))
     snapshot[TOPIC_TERMS].put(topics, sizes, terms.repeat(lengths)[best])
+
+
+def _least_needed(scores: np.ndarray, topic: np.ndarray, topics: int) -> np.ndarray:
+    """For each topic, a score that TOPIC_WORDS of its terms reach, which spares sorting the others."""
+    best = np.zeros((topics, TOPIC_WORDS))
+    np.maximum.at(best.ravel(), topic.astype(np.int64) * TOPIC_WORDS + np.arange(len(topic)) % TOPIC_WORDS, scores)
+    return best.min(axis=1)
 
 
 def _save(snapshot: Snapshot, table: Lists, numbers: np.ndarray, tokens: csr_array) -> None:
