@@ -3,15 +3,16 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from storygraph.model.arrays import numbered
 from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
 from storygraph.model.sparse import entry_rows, with_data
 from storygraph.storylines.profiles import Profiles, cut_to, lengths, summed
-from storygraph.storylines.threads import by_appearance, find_threads
+from storygraph.storylines.threads import find_threads
 
 FEWEST_STORIES = 4
 ONE_OFF = 0.9  # a thread with more than this share of its stories in one event is that event and a stray
 BAR = 0.45  # the chance that makes a thread an affair
-NEARLY = 0.68  # and its least share of the chance of an affair that it takes in
+NEARLY = 0.8  # and its least share of the chance of an affair that it takes in
 DOUBT_POWER = 3
 MAIN_TERMS = 10
 UNSEEN = 3  # stories taken to use each term elsewhere, since in a small store any word is some thread's own
@@ -36,13 +37,13 @@ def find_affairs(profiles: Profiles) -> tuple[np.ndarray, np.ndarray]:
         is_enough = (stories >= FEWEST_STORIES) & (_greatest(threads, profiles.sizes) <= ONE_OFF * stories)
         if not len(rows := np.flatnonzero(is_enough[threads])):
             continue
-        some, thread = profiles.take(rows), by_appearance(threads[rows])
+        some, thread = profiles.take(rows), numbered(threads[rows].tolist())
         own = chance(log_odds(fitted_weights(__package__)["affair"], signals(some, thread)))
         likely = np.maximum(own, _mean(some, thread, best[rows]))[thread]
         passes = likely > np.maximum(BAR, NEARLY * _greatest(thread, chances[rows]))[thread]
         affair[rows[passes]], chances[rows[passes]] = 1 + level * len(profiles) + thread[passes], likely[passes]
         best[rows] = np.maximum(best[rows], likely)
-    return by_appearance(np.append(0, affair))[1:], chances
+    return numbered([0, *affair.tolist()])[1:], chances
 
 
 def importance(stories: np.ndarray, chances: np.ndarray) -> np.ndarray:

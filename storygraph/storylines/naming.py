@@ -4,7 +4,7 @@ It is built as a news desk builds a slug: a phrase that the stories use ("fiscal
 names ("Hagel nomination"). The best is the one that covers most of the storyline's key terms in the fewest words.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -23,6 +23,7 @@ NAMES, OTHERS = 4, 12  # the best names and the best other phrases, which are tr
 # that have both it and the parts before it.
 SUPPORT_POWER = 0.2
 REST_OF_NAME = 0.72  # a name's lighter words count for this share, so that a surname may do
+SUBJECT_WEIGHT = 0.25  # of a name that most of the stories open with, but that is too common to be a key term
 WORD_COST = 0.13
 JOIN_COST, SECOND_NAME_COST, SECOND_PHRASE_COST = 0.1, 0.25, 0.5  # for each part after the first, and besides that
 NOUN_WORTH, AFFAIR_WORTH = 0.3, 0.85  # for ending in a common noun, and besides that for one such as "scandal"
@@ -124,6 +125,10 @@ def _written(slug: Slug) -> str:
 def _phrases(stories: list[list[Word]], weights: dict[int, float], cues: Wording) -> Iterator[Phrase]:
     """Runs of key terms and words for affairs, each in its commonest spelling."""
     every = {word for words in stories for word in words if word.terms and word.text not in cues.needless}
+    names = Counter(
+        term for words in stories for term in {w.terms[0] for w in words if w.is_cased and _is_capitalised(w)}
+    )
+    weights = {term: SUBJECT_WEIGHT for term, uses in names.items() if 2 * uses > len(stories)} | weights
     keys = {word for word in every if word.text in cues.affairs or not weights.keys().isdisjoint(word.terms)}
     users: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
     spellings: defaultdict[tuple[int, ...], dict[tuple[Word, ...], int]] = defaultdict(lambda: defaultdict(int))

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.compiled import kernel
-from storygraph.model.arrays import rank_in_group
+from storygraph.model.arrays import numbered, rank_in_group
 from storygraph.model.sparse import entry_rows, select
 from storygraph.storylines.profiles import Profiles
 
 # The least likeness that merges two groups, from tight threads to loose ones.
-LEVELS = (0.22, 0.15, 0.1, 0.07)
+LEVELS = (0.2, 0.135, 0.09, 0.065)
+BEST_WORD_DOUBT = 0.75  # one word in common is often chance: Baker the minister, and Baker the company
 FADED, FADING_DAYS = 0.35, 80.0  # likeness fades with distance in time, towards this share of itself
 
 THREAD_TERMS = 128  # a group keeps so many terms,
@@ -49,13 +50,7 @@ def find_threads(profiles: Profiles) -> list[np.ndarray]:
     groups = Groups(terms, weights, mass.copy(), mass.copy(), profiles.starts.copy(), np.zeros(size), np.arange(size))
     index = select(vectors, (places < KEY_TERMS) & (vectors.data > 0)).tocsc()
     postings = index.indptr.astype(np.int64), index.indices.astype(np.int64), index.data
-    return [by_appearance(owners) for owners in _agglomerate(groups, postings, np.array(LEVELS))]
-
-
-def by_appearance(labels: np.ndarray) -> np.ndarray:
-    """The same grouping, numbered by first appearance."""
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[inverse]
+    return [numbered(owners.tolist()) for owners in _agglomerate(groups, postings, np.array(LEVELS))]
 
 
 Postings = tuple[np.ndarray, np.ndarray, np.ndarray]  # where each term's begin; the groups; the term's weight in each
@@ -110,7 +105,7 @@ def _likeness(groups: Groups, one: int, other: int, ones_weights: np.ndarray) ->
             break
         product = ones_weights[terms[place]] * weights[place]
         total, greatest = total + product, max(greatest, product)
-    shared = total - greatest / 2  # one word in common is often chance: Baker the minister, and Baker the company
+    shared = total - greatest * BEST_WORD_DOUBT
     # The Wasserstein distance between two normal distributions, so affairs that run side by side are close.
     apart = np.hypot(groups.day[one] - groups.day[other], groups.spread[one] - groups.spread[other])
     fading = 1.0 if np.isnan(apart) else FADED + (1 - FADED) * np.exp(-apart / FADING_DAYS)

@@ -17,7 +17,7 @@ class Wording(NamedTuple):
     before_verbs: frozenset[str]
     joiners: frozenset[str]
     affairs: frozenset[str]
-    needless: frozenset[str]  # capitalised, but no help in a storyline's name: "President", "Inc", "Monday"
+    needless: frozenset[str]  # no help in a storyline's name: "President", "Inc", "Monday", "thousands"
     not_alone: frozenset[str]  # a name only with more words: "Court", "Iranian"
 
 
@@ -31,7 +31,7 @@ def wording(name: str) -> Wording:
     plain = (frozenset(own.get(kind, ())) for kind in ("determiners", "before_verbs", "joiners", "affairs"))
     determiners, before_verbs, joiners, affairs = plain
     needless, not_alone = listed("titles", "company", "never", "months"), listed("not_alone", "common")
-    return Wording(determiners, before_verbs, joiners, affairs, needless, not_alone)
+    return Wording(determiners, before_verbs, joiners, affairs, needless.union(own.get("vague", ())), not_alone)
 
 
 @cache

@@ -29,7 +29,7 @@ def likeness(profiles, one, other):
     vectors, mass = profiles.matrix().toarray(), profiles.masses
     sums = [mass[group] @ vectors[group] for group in (one, other)]
     products = sums[0] * sums[1]
-    dot = products.sum() - products.max() / 2
+    dot = products.sum() - products.max() * threads.BEST_WORD_DOUBT
     cosine, average_link = dot / np.prod(np.linalg.norm(sums, axis=1)), dot / (mass[one].sum() * mass[other].sum())
     means = [np.average(profiles.starts[group], weights=mass[group]) for group in (one, other)]
     spreads = [np.average((profiles.starts[g] - m) ** 2, weights=mass[g]) ** 0.5 for g, m in zip((one, other), means)]
