@@ -14,7 +14,7 @@ from storygraph.store.layout.stories import KEY, OUTLET, TIME, day_keys
 from storygraph.store.snapshot import Snapshot
 from storygraph.timelines.coverage import EPOCH
 from storygraph.workspace.subjects import of_stories
-from storygraph.workspace.timelines import main_entries, own_entry
+from storygraph.workspace.timelines import main_entries, own_entry, require_analysis
 from storygraph.workspace.views import within
 
 ENTRIES = 10
@@ -32,9 +32,13 @@ def digest(
 
     `until` is the store's last day unless it is given. In place of `since`, `days` gives the span; the default is 1.
     """
-    snapshot.require_analysis()
+    require_analysis(snapshot)
     require(
-        {"--days must be at least 1": days is None or days >= 1, "Give either --days or --since": not (days and since)}
+        {
+            "--days must be at least 1": days is None or days >= 1,
+            "--limit must not be negative": limit is None or limit >= 0,
+            "Give either --days or --since": not (days and since),
+        }
     )
     times, event = snapshot[TIME].all(), snapshot[EVENT].all()
     dated = (event > 0) & ~np.isnan(times)

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from storygraph.developments.periods import split_period
-from storygraph.model.arrays import rank_in_group
+from storygraph.model.arrays import positions, rank_in_group
 from storygraph.model.kind import Kind
 from storygraph.model.sparse import entries_by_column
 from storygraph.store import storylines
@@ -21,7 +21,7 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.timelines.coverage import gists
 from storygraph.workspace.candidates import candidates
 from storygraph.workspace.names import find_name
-from storygraph.workspace.naming import no_match
+from storygraph.workspace.naming import event_number, known_event, no_match
 from storygraph.workspace.searching import matches
 from storygraph.workspace.storylines import known_storyline, storyline_number
 from storygraph.workspace.views import within
@@ -29,7 +29,8 @@ from storygraph.workspace.views import within
 ENOUGH_OF_THE_WORDS = 0.75  # some story must hold this much of a question
 BEST_MATCHES = 5  # they show what a sure match scores
 GOOD_MATCH, GOOD_STORYLINE = 0.5, 0.35  # of a story, and on average
-LIKELY = 0.8  # the best match of a story that only an edge or shared words bring in
+ANY_PART = 0.6  # what is left of a match that has none of the words of the event asked about
+LIKELY = 0.7  # the best match of a story that only an edge or shared words bring in
 SAMPLE, KEY_WORDS = 60, 8  # so many stories give so many words to look for
 FULL_STRENGTH = 0.6  # an edge passes on its strength's share of this
 FAINT, MOST_STEPS = 0.2, 6  # where a walk along the edges ends
@@ -60,6 +61,8 @@ def named(snapshot: Snapshot, words: str) -> Subject:
         return Subject("The whole archive", numbers, np.ones(len(numbers)), is_archive=True)
     if storyline_number(words):
         return of_storyline(snapshot, known_storyline(snapshot, words))
+    if event_number(words):
+        return of_stories(snapshot[MEMBERS].one(known_event(snapshot, words)), words.upper())
     found = matches(snapshot, words)
     if found.coverage.max(initial=0) < ENOUGH_OF_THE_WORDS:
         raise no_match(snapshot, words, candidates(snapshot, words))
@@ -107,9 +110,15 @@ def around(snapshot: Snapshot, story: int, title: str, forward: bool) -> Subject
     event = int(snapshot[EVENT][story])
     kin = snapshot[EVENTS].one(snapshot[STORYLINE][event])
     reached = _reached(snapshot, [event, *kin.tolist()], forward)
-    parts = [_members(snapshot, np.array(list(reached)), np.array(list(reached.values())))]
-    parts += [_alike(snapshot, snapshot[MEMBERS].get(events)[1]) for events in ([event], kin) if len(events)]
-    return _with_kin(snapshot, title, parts)
+    linked = _members(snapshot, np.array(list(reached)), np.array(list(reached.values())))
+    alike, *like_its_kin = (
+        _alike(snapshot, snapshot[MEMBERS].get(events)[1]) for events in ([event], kin) if len(events)
+    )
+    found = _with_kin(snapshot, title, [linked, alike, *like_its_kin])
+    # A storyline can be wide, so the part of it that shares the event's own words counts most.
+    own_words = np.append(alike[1] / LIKELY, 0)[positions(found.numbers, alike[0])]
+    found.match *= ANY_PART + (1 - ANY_PART) * own_words
+    return found
 
 
 def storyline_name(snapshot: Snapshot, story: int) -> str | None:

@@ -19,6 +19,7 @@ from storygraph.timelines.drawing import LONGEST, Drawing, Model
 from storygraph.workspace import subjects
 from storygraph.workspace.gathering import MOST_READ, calendar_of
 from storygraph.workspace.naming import locate
+from storygraph.workspace.session import log
 from storygraph.workspace.subjects import Subject
 from storygraph.workspace.views import views
 
@@ -118,6 +119,13 @@ def _one_side(
     return replace(_timeline(snapshot, title, drawing, length, nothing), anchor=anchor, anchor_first=forward)
 
 
+def require_analysis(snapshot: Snapshot) -> None:
+    """An answer must not pass for the whole news when some of it has not been read."""
+    snapshot.require_analysis()
+    if pending := snapshot.header.totals.pending:
+        log.warning(f"Stories that are not analysed yet are left out: {pending:,}. Run `storygraph detect`.")
+
+
 def _require_sense(snapshot: Snapshot, length: int | None, since: date | None, until: date | None) -> None:
     require(
         {
@@ -125,7 +133,7 @@ def _require_sense(snapshot: Snapshot, length: int | None, since: date | None, u
             "--since must not be after --until": not (since and until and since.toordinal() > until.toordinal()),
         }
     )
-    snapshot.require_analysis()
+    require_analysis(snapshot)
 
 
 def _timeline(snapshot: Snapshot, title: str, drawing: Drawing, length: int | None, if_empty: str) -> Timeline:

@@ -59,6 +59,11 @@ def test_days_narrow_a_timeline(harbour):
     assert not empty.entries and empty.note
 
 
+def test_an_event_has_a_timeline(harbour):
+    event = harbour.timeline("harbour wall").entries[0].event
+    assert {entry.event for entry in harbour.timeline(event).entries} == {event}
+
+
 def test_before_and_after_keep_to_their_sides(harbour):
     before, after = harbour.before("turn2-1"), harbour.after("turn1-0")
     assert (turns(before), before.with_anchor[-1].story) == (["turn0", "turn1"], "turn2-1")
@@ -134,6 +139,12 @@ def test_without_dates_each_question_says_why_not(tmp_path):
         for ask in (graph.timeline, graph.digest, lambda: graph.before("turn2-0")):
             with pytest.raises(NotReady, match="date"):
                 ask()
+
+
+def test_stories_that_are_not_analysed_are_mentioned(analysed, caplog):
+    analysed.ingest(harbour_archive()[:2])
+    analysed.digest()
+    assert "not analysed yet are left out: 2" in caplog.text
 
 
 def test_bad_questions_are_refused(harbour):
