@@ -86,7 +86,7 @@ def on(snapshot: Snapshot, subject: Subject, length: int | None = None) -> Repor
         case Storyline() | Event():
             return on(snapshot, subject.id)
         case Chain():
-            return _report("chain", {"chain": subject, "alternatives": subject.alternatives}, subject.id)
+            return _report("chain", {"chain": subject}, subject.id)
         case Timeline():
             days = [entry.date for entry in subject.entries[:1] + subject.entries[-1:]]
             return _report("timeline", {"timeline": subject}, "timeline", *days, subject.title)

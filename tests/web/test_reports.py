@@ -60,7 +60,7 @@ def test_a_briefing_opens_with_the_storylines_of_its_days(analysed):
     days = {"since": date(2024, 4, 1), "until": date(2024, 4, 30)}
     page = lxml.html.fromstring(web.report_html(analysed, **days))
     assert texts(page, "//h1") == ["Briefing, 1 – 30 Apr 2024"]
-    names = [each.name for each in analysed.storylines(limit=6, **days)]
+    names = [each.name for each in analysed.storylines(limit=5, **days)]
     assert texts(page, "//section/h2") == [*names, "The largest events"]
     assert {day.split(" ", 1)[1] for day in texts(page, "//p[@class='day']")} == {"Apr 2024"}
     with pytest.raises(UsageError):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from storygraph.errors import NotFound, require
-from storygraph.model.chain import Chain, NoChain
+from storygraph.errors import NotFound, UsageError, require
+from storygraph.model.chain import Chain, NoChain, chain_id
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
 from storygraph.web.controls import Controls
@@ -14,22 +14,15 @@ from storygraph.workspace.facade import Workspace
 
 
 def chain(graph: Workspace, controls: Controls) -> Chain:
-    """Without its alternatives."""
     if not (controls.steps or controls.is_all_pinned):
         return _search(graph, controls)
+    steps = controls.steps or (controls.start, *controls.pins, controls.goal)
     with graph.reading() as snapshot:
-        if controls.steps and (snapshot.numbers_of(controls.steps) < 0).any():
+        if (snapshot.numbers_of(controls.steps) < 0).any():
             raise NotFound("One of this chain's stories is no longer in the archive.")
-        return connecting.score(snapshot, controls.steps or (controls.start, *controls.pins, controls.goal))
-
-
-def alternatives(graph: Workspace, controls: Controls, shown: Chain) -> list[Chain]:
-    """With every step pinned there could be none, so then the search goes without the pins."""
-    try:
-        best = _search(graph, replace(controls, via=()) if controls.is_all_pinned else controls, controls.alternatives)
-    except NoChain:
-        return []
-    return [other for other in (best, *best.alternatives) if other.id != shown.id][: controls.alternatives]
+        others = {other.id: other for other in _rivals(graph, controls)} if controls.alternatives else {}
+        held = others.pop(chain_id(steps), None) or connecting.score(snapshot, steps)
+    return replace(held, alternatives=list(others.values())[: controls.alternatives])
 
 
 def stray_pins(snapshot: Snapshot, controls: Controls) -> list[str]:
@@ -54,10 +47,19 @@ def _in_order(snapshot: Snapshot, ids: list[str]) -> list[str]:
     return snapshot.ids(snapshot.in_order(numbers)) if has_order else []
 
 
-def _search(graph: Workspace, controls: Controls, alternatives: int = 0) -> Chain:
+def _rivals(graph: Workspace, controls: Controls) -> list[Chain]:
+    """With every step pinned there could be no alternative, so then the search goes without the pins."""
+    try:
+        best = _search(graph, replace(controls, via=()) if controls.is_all_pinned else controls)
+    except (NoChain, UsageError):
+        return []
+    return [replace(best, alternatives=[]), *best.alternatives]
+
+
+def _search(graph: Workspace, controls: Controls) -> Chain:
     ends = controls.start, controls.goal
     require({"Both ends are the same story": controls.start != controls.goal})
     avoid = [story for story in controls.avoid if story not in ends]
     return graph.connect(
-        *ends, length=controls.length, via=controls.pins, avoid=avoid, alternatives=alternatives, save=False
+        *ends, length=controls.length, via=controls.pins, avoid=avoid, alternatives=controls.alternatives, save=False
     )

@@ -14,7 +14,7 @@ from storygraph.web.listing import Scope, Values
 from storygraph.workspace.looking import story_numbers
 
 LANES, EVENTS, FOUND = 12, 10, 5  # on the home page; a search shows `FOUND` of each kind
-CHAPTERS, CHAPTER_LENGTH = 6, 6  # storylines in a briefing, and entries in each one's timeline
+CHAPTERS, CHAPTER_LENGTH = 5, 6  # storylines in a briefing, and entries in each one's timeline
 
 
 def home(snapshot: Snapshot, scope: Scope) -> Values:

@@ -100,7 +100,6 @@ def _chain_page(
     return page(
         "chain",
         chain=replace(found, name=(find_chain(snapshot, found.id) or {}).get("name")),
-        alternatives=chains.alternatives(graph(), controls, found) if controls.alternatives else [],
         controls=controls,
         named=snapshot.stories_by_id(controls.avoid),
         is_stored=is_stored,
