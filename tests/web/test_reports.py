@@ -72,7 +72,7 @@ def test_a_default_name_says_what_it_holds_and_replaces_nothing(analysed, tmp_pa
     days, name = {"since": date(2024, 3, 1), "until": date(2024, 6, 1)}, "storygraph-briefing-2024-03-01-2024-06-01"
     Path(f"{name}.html").write_text("my notes")
     assert web.report(analysed, **days) == web.report(analysed, **days) == Path(f"{name}-2.html")
-    analysed.remove("s006")
+    analysed.remove("s070")
     assert web.report(analysed, **days) == Path(f"{name}-3.html")
     assert Path(f"{name}.html").read_text() == "my notes"
     assert web.report(analysed, words="../Késsary port", **days) == Path(f"{name}-Kessary-port.html")
