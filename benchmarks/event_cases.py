@@ -25,10 +25,12 @@ from storygraph.events.blend.retrospective import Found, find_events
 from storygraph.events.evaluation import b_cubed, det_curve, first_stories
 from storygraph.model.arrays import best_of_each, numbered, positions, rank_in_group
 from storygraph.model.fitted import Signals, Weights
+from storygraph.model.settings import Settings
 from storygraph.workspace.stages import counts
-from storygraph.workspace.stages.batch import batches
+from storygraph.workspace.stages.batch import Batch
 
 STREAMS = ("reuters", "politics")
+SAMPLE = 50_000  # light examples are sampled, so that a fit has about this many at most
 VERSION_SHARE = 0.3  # how much a changed version counts, beside the corpus as it is
 PAIR_WEIGHT, NOTICE_WEIGHT = 4, 0.1  # beside 1 for each story that a labelled merge moves
 FAR_DAYS, FAR_WEIGHT = 30, 0.3  # in a stream, groups further apart are taken to be different events
@@ -55,8 +57,10 @@ class Examples(NamedTuple):
 
     def fitted(self, like: Weights, slack: float) -> Weights:
         """Logistic regression on the signals that `like` has. An example counts as a yes and as a no, in its shares."""
-        twice = {name: np.tile(self.signals[name].astype(float), 2) for name in like if name != "bias"}
-        yes, weight = np.clip(self.answers.astype(float), 0, 1), self.weight / self.weight.sum()
+        share = self.weight / self.weight.sum()
+        kept = np.random.default_rng(0).random(len(share)) < share * SAMPLE
+        twice = {name: np.tile(self.signals[name][kept].astype(float), 2) for name in like if name != "bias"}
+        yes, weight = np.clip(self.answers[kept].astype(float), 0, 1), np.maximum(share[kept], 1 / SAMPLE)
         return fit_odds(twice, np.repeat([1, 0], len(yes)), np.append(weight * yes, weight * (1 - yes)), slack)
 
 
@@ -65,7 +69,8 @@ class Case:
 
     def __init__(self, stories: list[dict[str, Any]], pairs: list[list[str]], share: float = 1, runs: int = 1) -> None:
         with ingested(stories) as graph, graph.reading() as snapshot:
-            batch = next(batches(scratch := snapshot.scratch(), scratch.all_stories()))
+            scratch, every = snapshot.scratch(), np.arange(snapshot.header.totals.stories)
+            batch = Batch(scratch.window(scratch.all_stories(), tokens=True), Settings(), every, every, is_refit=True)
             counts.update(scratch, batch)
             corpus, analysis = batch.corpus, batch.analysis
             analysis.weights = analysis.counts  # no term is dropped
