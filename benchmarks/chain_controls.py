@@ -1,65 +1,66 @@
-"""What minedge, dispersion and redundancy make of real chains and of controls, after Toprak et al.
+"""What the verdict and the scores make of known chains and of controls, after Toprak et al.
 
-Usage: python benchmarks/chain_controls.py CORPORA_FOLDER      (see chain_quality.py for what it holds)
+Usage: python benchmarks/chain_controls.py CORPORA_FOLDER [STORES_FOLDER]      (see chain_questions.py)
 
-A real chain is a question's two ends and one story for each of six of the editors' events between them. Each control
-is made from a real chain. Minedge is shown as the median ratio to the real chain's, and then how often it is lower.
+A known chain is up to eight reports of one storyline's moments, and each control is made from one. Minedge is shown
+as the median ratio to the known chain's, and then how often it is lower.
 """
 
-import random
 import sys
 from collections import defaultdict
 from pathlib import Path
+from random import Random
 
 import numpy as np
-from chain_quality import Record, analysed, answer, question_sets
+from chain_quality import default_chain
+from chain_questions import Archive, Question, archives
 
-CHAINS = 15  # for each set
+from storygraph.model.chain import Scoring
+from storygraph.workspace.chaining.explaining import explain
+from storygraph.workspace.chaining.gathering import links_among
+from storygraph.workspace.chaining.legs import Legs
+
+CHAINS = 8  # for each archive
 
 
-def editors_chain(question: Record, order: dict[str, int]) -> list[str]:
-    events = question["key_events"]
-    chosen = {events[at][0] for at in np.linspace(0, len(events) - 1, 6).round().astype(int)}
-    return [question["a"], *sorted(chosen - {question["a"], question["b"]}, key=order.__getitem__), question["b"]]
-
-
-def controls(real: list[str], others: list[str], order: dict[str, int], chance: random.Random) -> dict[str, list[str]]:
-    """`others` are the stories of other storylines."""
-    before, fourth, after = real[:3], real[3], real[4:]
+def controls(archive: Archive, legs: Legs, real: list[int], chance: Random) -> dict[str, list[int]]:
+    snapshot, place = archive.snapshot, len(real) // 2
+    before, step, after = real[:place], real[place], real[place + 1 :]
+    others = [story for story, line in archive.line_of.items() if line != archive.line_of[step]]
+    likeness = links_among(snapshot, np.array([step, *others]), {}).likeness[0, 1:]
     return {
-        "editors' chain": real,
-        "three adjacent copies": [*before, fourth, fourth, fourth, *after],
-        "copies at both ends": [fourth, *real, fourth],
-        "one story throughout": [fourth] * len(real),
+        "known chain": real,
+        "storygraph's, same ends": default_chain(legs, Question(real[0], real[-1])),
+        "three adjacent copies": [*before, step, step, step, *after],
+        "copies at both ends": [step, *real, step],
         "shuffled": chance.sample(real, len(real)),
+        "one look-alike": [*before, others[likeness.argmax()], *after],
         "one intruder": [*before, chance.choice(others), *after],
-        "random stories": sorted(chance.sample(list(order), len(real)), key=order.__getitem__),
+        "random stories": snapshot.in_order(chance.sample(snapshot.all_stories().tolist(), len(real))).tolist(),
     }
 
 
 def main() -> None:
-    chance, results = random.Random(0), defaultdict(list)
-    for _, stories, questions in question_sets(Path(sys.argv[1])):
-        order = {story["id"]: row for row, story in enumerate(stories)}
-        usable = [q for q in questions if q["storyline"] and len(editors_chain(q, order)) == 8]
-        with analysed(stories) as graph:
-            for question in chance.sample(usable, min(CHAINS, len(usable))):
-                others = [story["id"] for story in stories if story["storyline"] != question["storyline"]]
-                chains = controls(editors_chain(question, order), others, order, chance)
-                if found := answer(graph, question):
-                    chains["storygraph's chain"] = [step.id for step in found.stories]
-                scores = {kind: (graph.score(ids), graph.score(ids, influence="walk")) for kind, ids in chains.items()}
-                for kind, (direct, walk) in scores.items():
-                    ratios = [
-                        ours.minedge / real.minedge for ours, real in zip((direct, walk), scores["editors' chain"])
-                    ]
-                    results[kind].append([*ratios, direct.rank, direct.dispersion, direct.redundancy])
-    print(f"{'':24} chains    eq. 3  lower     walk  lower   rank dispersion redundancy")
+    chance, results = Random(0), defaultdict(list)
+    with archives(*map(Path, sys.argv[1:])) as found:
+        for archive in found:
+            legs, lines = Legs(archive.snapshot), [line for line in archive.lines if len(line) >= 6]
+            for line in chance.sample(lines, min(CHAINS, len(lines))):
+                real = [line[place] for place in np.unique(np.linspace(0, len(line) - 1, 8).round().astype(int))]
+                chains = {kind: stories for kind, stories in controls(archive, legs, real, chance).items() if stories}
+                scored = {kind: explain(legs, s, "given", Scoring(), [s[0], s[-1]]) for kind, s in chains.items()}
+                for kind, chain in scored.items():
+                    ratio = chain.minedge / (scored["known chain"].minedge or np.nan)
+                    is_weak = any(link.weak for link in chain.links)
+                    results[kind].append(
+                        [ratio, chain.verdict == "doubtful", is_weak, chain.rank, chain.dispersion, chain.redundancy]
+                    )
+    print(f"{'':24} chains doubtful weak link minedge  lower   rank dispersion redundancy")
     for kind, values in results.items():
-        table = np.array(values, float)
-        minedge = "".join(f"{np.median(ratios):9.2f}{np.mean(ratios < 0.999):7.0%}" for ratios in table.T[:2])
-        rank, dispersion, redundancy = table[:, 2:].mean(axis=0)
-        print(f"{kind:24}{len(table):7}{minedge}{rank:7.0%}{dispersion:11.3f}{redundancy:11.2f}")
+        ratios, *rest = np.array(values, float).T
+        doubtful, weak, rank, dispersion, redundancy = np.nanmean(rest, axis=1)
+        minedge = f"{np.nanmedian(ratios):8.2f}{np.mean(ratios < 0.999):7.0%}{rank:7.0%}"
+        print(f"{kind:24}{len(ratios):7}{doubtful:9.0%}{weak:10.0%}{minedge}{dispersion:11.3f}{redundancy:11.2f}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ The demo's sample is a small archive besides, of which only the storylines are k
 """
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -26,6 +25,8 @@ import storygraph
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
 
+CAUSE, EFFECT = "Port Kessary shut to cargo", "battery"  # a headline and a storyline of the sample
+INTERWOVEN = [{"seawall", "battery"}, {"seawall", "oysters"}]
 STRANGERS = 90  # pairs drawn from storylines that the key does not link, to fit on
 
 
@@ -140,9 +141,11 @@ def _read_questions(archive: Archive, questions: list[dict[str, Any]]) -> None:
 
 
 def _read_sample(archive: Archive, stories: list[dict[str, Any]]) -> None:
-    """Its two largest storylines feed each other, so pairs across those are neither kindred nor unrelated."""
-    linked = {name for name, _ in Counter(story["storyline"] for story in stories).most_common(2)}
+    """The storyline of CAUSE brings about that of EFFECT. Other pairs across INTERWOVEN are left aside."""
+    cause = next(story for story in stories if story["title"].startswith(CAUSE))
     pairs = [(one, other) for one, other in combinations(stories, 2) if one["event"] != other["event"]]
     for one, other in Random(0).sample(pairs, 4 * STRANGERS):
-        if (lines := {one["storyline"], other["storyline"]}) != linked:
+        if (lines := {one["storyline"], other["storyline"]}) not in INTERWOVEN:
             (archive.kindred if len(lines) == 1 else archive.strangers).append(archive.question(one["id"], other["id"]))
+    effects = [other["id"] for one, other in pairs if one is cause and other["storyline"] == EFFECT]
+    archive.kindred += [archive.question(cause["id"], effect) for effect in effects]

@@ -10,7 +10,6 @@ from storygraph.model.chain import Chain, Influence, Method, NoChain, Scoring
 
 from .chain_output import print_chain, say_refusal
 from .common import Db, Json, asking, console, line, opened, print_json, say, table
-from .concepts import concepts  # noqa: F401 (until the app has moved)
 
 NO_CHAIN = 3
 END = "An id, a URL, an event's id, or words to search for."

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,6 +11,7 @@ from storygraph.errors import StorygraphError
 from storygraph.model.chain import Scoring
 
 WORDS_PER_LINK = 20  # offered to the program; weaker words than these seldom change its optimum
+CLEARLY = 0.8  # a rival is beaten if its minedge is under this share of the chain's
 NEGLIGIBLE = 0.01  # a word that never gives this share of a link's strength only takes up slack, and is not shown
 TIE_BREAK = 1e-5  # spends spare activation on the stronger links, where the optimum leaves it free
 
@@ -42,24 +42,21 @@ def coherence(counts: csr_array, df: np.ndarray, rows: np.ndarray, rivals: np.nd
     strengths = parts.sum(axis=1)
     activation *= (parts > NEGLIGIBLE * strengths[:, None]).any(axis=0)
     active = [{int(terms[column]): float(link[column]) for column in np.flatnonzero(link)} for link in activation]
-    lower = [
-        _falls_below(
-            strengths.min(), reach, np.where(np.arange(len(rows)) == place, rival, np.arange(len(rows))), *limits
-        )
-        for rival, place in enumerate(rivals[:, 0], len(rows))
-    ]
-    return Coherence(strengths, active, round(sum(lower) / len(lower), 4) if lower else None)
+    bar, beaten = CLEARLY * strengths.min(), []
+    for look_alike, place in zip(reach[len(rows) :], rivals[:, 0]):
+        rival = np.vstack([own[:place], look_alike, own[place + 1 :]])
+        beaten.append(_falls_below(bar, rival[:-1] * rival[1:], activation, *limits))
+    return Coherence(strengths, active, round(sum(beaten) / len(beaten), 4) if beaten else None)
 
 
-def _falls_below(minedge: float, reach: np.ndarray, chain: np.ndarray, k_total: float, k_trans: float) -> bool:
-    """Whether a chain's minedge is under this one. Most rivals have a link that settles it without a solver."""
-    if minedge == 0:
+def _falls_below(bar: float, influence: np.ndarray, known: np.ndarray, k_total: float, k_trans: float) -> bool:
+    """Whether a chain's minedge is under the bar. Most are settled by a `known` activation, or by one poor link."""
+    if (known * influence).sum(axis=1).min() >= bar:
         return False
-    words = min(math.ceil(min(k_total, k_trans)), reach.shape[1])
-    if any(np.partition(reach[i] * reach[j], -words)[-words:].sum() < minedge * (1 - 1e-6) for i, j in pairwise(chain)):
+    words = min(math.ceil(min(k_total, k_trans)), influence.shape[1])
+    if np.partition(influence, -words)[:, -words:].sum(axis=1).min() < bar:
         return True
-    influence = reach[chain[:-1]] * reach[chain[1:]]
-    return bool((activate(influence, k_total, k_trans) * influence).sum(axis=1).min() < minedge * (1 - 1e-6))
+    return bool((activate(influence, k_total, k_trans) * influence).sum(axis=1).min() < bar)
 
 
 def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarray:

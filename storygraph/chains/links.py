@@ -7,12 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.chains.distance import rarity, subject_vectors
+from storygraph.chains.threads import Threads
 from storygraph.model.analysis import NAME, Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.fitted import Signals, Weights, chance, log_odds
 from storygraph.model.sparse import with_data
 
 WEAK = 0.5  # a link with a lower chance is marked
+FADES = 3  # days over which a story stops repeating another
 
 
 @dataclass
@@ -21,7 +23,7 @@ class Links:
 
     corpus: Corpus
     analysis: Analysis
-    storyline: np.ndarray  # of each of `rows`; 0 for none
+    threads: Threads  # of `rows`
     rows: np.ndarray
     weights: Weights
 
@@ -47,11 +49,14 @@ class Links:
         analysis, terms = self.analysis, self.key_terms
         telling = with_data(terms, np.sqrt(rarity(analysis.df[terms.indices], analysis.population)))
         names = with_data(self.vectors, self.vectors.data * (analysis.emphasis[self.rows].data >= NAME))
+        storyline, sources, _, strengths = self.threads
+        leads = ((sources == analysis.event[self.rows, None, None]) * strengths).max(axis=2)
         return {
             "likeness": np.log(self.likeness + 0.01),
             "names": np.log(_products(names) + 0.01),
             "concept": np.log1p(_products(telling)),
-            "same storyline": (self.storyline == self.storyline[:, None]) & (self.storyline > 0),
+            "same storyline": (storyline == storyline[:, None]) & (storyline > 0),
+            "leads to": np.sqrt(np.maximum(leads, leads.T)),
         }
 
     @cached_property
@@ -61,6 +66,12 @@ class Links:
     @cached_property
     def is_weak(self) -> np.ndarray:
         return (self.chances < WEAK) | ~self.in_concept
+
+    @cached_property
+    def repetition(self) -> np.ndarray:
+        """From 0 to 1: how far the two tell the same news."""
+        days = self.corpus.times[self.rows] / 86400
+        return self.likeness**2 * np.exp(-np.nan_to_num(np.abs(days - days[:, None])) / FADES)
 
     def concept(self, one: int, other: int) -> np.ndarray:
         """The columns of the terms of the most specific concept that holds both."""

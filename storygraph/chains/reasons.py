@@ -43,7 +43,7 @@ def shared(links: Links, one: int, other: int, language: str) -> Shared:
 
 
 def subjects(found: Shared, stories: Sequence[Story]) -> str:
-    """A link's concept and names or, failing that, its words, as the stories write them: "Port Kessary and sea wall"."""
+    """A link's concept and names, or else its words, as the stories write them: "Port Kessary and sea wall"."""
     chief = [*found.concept, *found.names] if found.concept else found.words
     word = "|".join(_any_form(word) for word in {*chief, *found.words})
     runs = [
@@ -61,8 +61,15 @@ def subjects(found: Shared, stories: Sequence[Story]) -> str:
 
 def link_reason(found: Shared, subjects: str, is_weak: bool) -> str:
     if not found.concept:
-        return f"They have no subject in common, only words such as {subjects}." if subjects else "They share no word."
-    return f"Linked {'only ' * is_weak}by {subjects}."
+        return ended(
+            f"They have no subject in common, only words such as {subjects}" if subjects else "They share no word"
+        )
+    return ended(f"Linked {'only ' * is_weak}by {subjects}")
+
+
+def ended(sentence: str) -> str:
+    """With one stop, even after "U.S."."""
+    return sentence.removesuffix(".") + "."
 
 
 class Quoter:

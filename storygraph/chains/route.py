@@ -11,7 +11,7 @@ import numpy as np
 
 from storygraph.chains.astar import astar
 from storygraph.chains.links import Links
-from storygraph.chains.significance import CROWDED, repetition
+from storygraph.chains.significance import CROWDED
 from storygraph.model.chain import LONGEST_CHAIN
 from storygraph.model.fitted import Weights, log_odds
 
@@ -76,7 +76,7 @@ def link_costs(links: Links, weights: Weights) -> np.ndarray:
     faults = {
         "long gap": share**2,
         "crowding": np.exp(-CROWDED * share),
-        "repeat": repetition(links.likeness, days),
+        "repeat": links.repetition,
         "doubt": 1 - links.chances,
     }
     is_same_day = (np.floor(days) == np.floor(days)[:, None]) & (span >= BRIEF)

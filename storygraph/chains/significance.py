@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import date
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,17 +14,18 @@ from storygraph.model.arrays import positions
 from storygraph.model.fitted import Signals
 from storygraph.model.sparse import with_data
 from storygraph.model.story import Story
+from storygraph.text.dates import mentions
 from storygraph.text.languages import language
 from storygraph.text.tokens import term_keys
 from storygraph.timelines.coverage import EPOCH, Coverage
-from storygraph.timelines.days import Calendar
+from storygraph.timelines.days import FRESH
 from storygraph.timelines.turning import turning_signals
 
 WITNESSES = 120  # stories besides the candidates that show how each was covered, and what was recalled of it
 WHOLLY = 0.7  # the relevance from which a story counts as a whole one in that coverage
+READ = 8000  # characters of each story that are searched for dates
 CONTEXT = 130  # characters on each side of a date that say what happened then
 CHANCE = 0.05  # the cosine that a story has with any passage on its subject
-FADES, ECHO = 3, 2  # days over which a story stops repeating another, and how hard a repeat is marked down
 CROWDED = 20  # stories closer than one part in this many of the span are close
 
 Read = Callable[[np.ndarray], list[Story]]  # by number
@@ -33,37 +35,27 @@ def step_signals(around: Surroundings, read: Read) -> Signals:
     """For each of `around.candidates`."""
     coverage, analysis, rows = _coverage(around), around.analysis, around.candidates
     own, ends = coverage.rows.searchsorted(rows), [around.start, around.goal]
-    turning = {name: values[own] for name, values in turning_signals(coverage).items()}
-    recalls = _recalls(Calendar(coverage, read(around.corpus.numbers[coverage.rows])), around.vectors[rows], own)
+    turning, storyline = turning_signals(coverage), around.threads.storyline
+    recalls, names_day = _recalls(coverage, read(coverage.numbers), around.vectors[rows], own)
+    # A month holds many stories, so there the words have to do more of the work.
+    recalled = np.where(names_day, np.maximum(recalls - CHANCE, 0), recalls**2).sum(axis=1)
     emphasis, (first, last) = analysis.emphasis[rows], around.days[ends]
     telling = rarity(analysis.df[emphasis.indices], analysis.population) / (1 + (emphasis.data & PLACE) / 8) ** 2
     stale = unit_rows(with_data(emphasis, telling)) @ (around.affairs[0].vector + around.affairs[1].vector)
     return {
         "relevance": np.log(around.relevance[rows]),
-        "in an end's storyline": np.isin(around.storyline[rows], around.storyline[ends]) & (around.storyline[rows] > 0),
+        "in an end's storyline": np.isin(storyline[rows], storyline[ends]) & (storyline[rows] > 0),
         "report": analysis.development[rows] == rows,
         "size": _below_the_best(np.log(np.maximum(analysis.development_size[rows], 1))),
-        "burst": _below_the_best(turning["burst"]),
-        "event to come": _below_the_best(turning["event to come"]),
-        "recalled": _below_the_best(np.log(0.1 + np.maximum(recalls - CHANCE, 0).sum(axis=1))),
+        "burst": _below_the_best(turning["burst"][own]),
+        "decisive title": turning["decisive title"][own],
+        "recalled": _below_the_best(np.log(0.2 + recalled)),
         "best recalled": recalls.max(axis=1, initial=0),
         "familiar lead": np.log(0.01 + _familiar_lead(coverage)[own]),
         "lead repeats the ends": np.log(0.01 + stale),
         "just after the start": np.exp(-CROWDED * np.abs(around.days[rows] - first) / max(abs(last - first), 0.01)),
         "competitors": np.full(len(rows), np.log(len(rows) + 2)),
     }
-
-
-def step_worth(around: Surroundings, chances: np.ndarray) -> np.ndarray:
-    """From each candidate's chance of being a turning point. The best have about 1, and one that echoes a better less."""
-    vectors, days = around.vectors[around.candidates], around.days[around.candidates]
-    echo = (repetition((vectors @ vectors.T).toarray(), days) * (chances[:, None] < chances)).max(axis=1)
-    return chances / top_mean(chances, 4) * np.exp(-ECHO * echo)
-
-
-def repetition(likeness: np.ndarray, days: np.ndarray) -> np.ndarray:
-    """How far each two stories tell the same news."""
-    return likeness**2 * np.exp(-np.nan_to_num(np.abs(days - days[:, None])) / FADES)
 
 
 def _coverage(around: Surroundings) -> Coverage:
@@ -85,18 +77,22 @@ def _below_the_best(values: np.ndarray) -> np.ndarray:
     return values - top_mean(values, 5)
 
 
-def _recalls(calendar: Calendar, vectors: csr_array, own: np.ndarray) -> np.ndarray:
-    """Candidates x later mentions of their day: how like each is to the words around the mention."""
-    coverage = calendar.coverage
-    named = calendar.named[calendar.named["recalls"]]
-    lag = coverage.days[own, None] - named["day"]
-    is_its_day = (lag >= 0) & (lag <= 1)
-    wanted = is_its_day.any(axis=0)
-    passages = []
-    for place, at in named[["story", "at"]][wanted].tolist():
-        story = calendar.stories[place]
-        passages.append((story.language, story.text[max(at - CONTEXT, 0) : at + CONTEXT]))
-    return (vectors @ _passage_vectors(coverage, passages).T).toarray() * is_its_day[:, wanted]
+def _recalls(
+    coverage: Coverage, stories: list[Story], vectors: csr_array, own: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Candidates x later mentions of their day or month: how like each is to the words around it.
+
+    Also whether each mention names a day.
+    """
+    spans, passages, days = [], [], coverage.days[own]
+    for story, today in zip(stories, coverage.days.tolist()):
+        for first, last, start, end, _ in mentions(story.text[:READ], date.fromordinal(today), story.language):
+            if today - last > FRESH and days[0] - 1 <= last and first <= days[-1]:
+                spans.append((first, last))
+                passages.append((story.language, story.text[max(start - CONTEXT, 0) : end + CONTEXT]))
+    firsts, lasts = np.array(spans, int).reshape(-1, 2).T
+    is_its_time = (days[:, None] >= firsts) & (days[:, None] <= lasts + 1)  # news is often printed the day after
+    return (vectors @ _passage_vectors(coverage, passages).T).toarray() * is_its_time, firsts == lasts
 
 
 def _passage_vectors(coverage: Coverage, passages: list[tuple[str, str]]) -> csr_array:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from storygraph.chains.affairs import Affair
 from storygraph.chains.distance import highest, subject_vectors
+from storygraph.chains.threads import Threads
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
 
@@ -21,7 +22,7 @@ class Surroundings:
     corpus: Corpus
     analysis: Analysis
     in_lattice: np.ndarray
-    storyline: np.ndarray  # 0 for none
+    threads: Threads
     start: int  # a row
     goal: int
 

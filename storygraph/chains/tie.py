@@ -15,33 +15,40 @@ from storygraph.model.sparse import with_data
 
 CHIEF_TERMS = 12
 WITNESSES = 3  # one stray round-up is not enough
-BRIDGE = 0.25  # a story is shown as speaking of both affairs from this `meeting` up
+BRIDGE = 0.2  # a story is shown as speaking of both affairs if it opens with this much of each
+SEASON = 90  # days, beyond which more time between the ends says nothing more
 FLOOR = 0.02  # keeps the logarithms finite
 
 
 def tie_signals(around: Surroundings) -> Signals:
-    one, other = (np.bincount(around.storyline, affair.shares) for affair in around.affairs)
+    storyline, _, sources, strengths = around.threads
+    # Each affair's share in each storyline.
+    one, other = (
+        np.bincount(storyline, affair.shares * (storyline > 0), sources.max() + 1) for affair in around.affairs
+    )
+    meeting = np.sqrt(np.multiply(*_openings(around))) * (1 + _near(around, around.goal)) / 2
     signals = {
-        "meeting": np.log(top_mean(meeting(around), WITNESSES) + FLOOR),
+        "meeting": np.log(top_mean(meeting, WITNESSES) + FLOOR),
         "crowd": np.log(len(around.corpus)),  # among many stories, some speak of any two things by chance
-        "shared storylines": np.sqrt(np.minimum(one, other)[1:].sum()),
+        "shared storylines": np.sqrt(np.minimum(one, other).sum()),
+        "leads to": np.log((strengths * np.sqrt(one[sources] * other[storyline, None])).max() + FLOOR),
+        "days apart": np.log1p(min(abs(around.days[around.goal] - around.days[around.start]), SEASON)),
         "goal under way": np.log(top_mean(around.affairs[1].affinity * _near(around, around.start)) + FLOOR),
     }
     return {name: np.array([value]) for name, value in signals.items()}
 
 
-def meeting(around: Surroundings) -> np.ndarray:
-    """From 0 to 1: how far each story opens with the chief terms of both affairs, at about the time of the goal."""
-    emphasis = around.analysis.emphasis
-    early = with_data(emphasis, 1 / (1 + (emphasis.data & PLACE) / 30))
-    one, other = (early @ _chief_terms(affair.vector) for affair in around.affairs)
-    return np.sqrt(one * other) * (1 + _near(around, around.goal)) / 2
-
-
 def bridges(around: Surroundings, most: int = 3) -> np.ndarray:
     """The rows of the stories that best show the tie."""
-    shown = meeting(around) * around.is_original
+    shown = np.minimum(*_openings(around)) * around.is_original
     return np.sort(highest(shown * (shown >= BRIDGE), most))
+
+
+def _openings(around: Surroundings) -> list[np.ndarray]:
+    """For either affair, from 0 to 1: how far each story opens with its chief terms."""
+    emphasis = around.analysis.emphasis
+    early = with_data(emphasis, 1 / (1 + (emphasis.data & PLACE) / 30))
+    return [early @ _chief_terms(affair.vector) for affair in around.affairs]
 
 
 def _near(around: Surroundings, end: int) -> np.ndarray:

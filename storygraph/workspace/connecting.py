@@ -11,8 +11,7 @@ from storygraph.workspace.chaining.explaining import explain
 from storygraph.workspace.chaining.legs import Legs
 from storygraph.workspace.chaining.planning import find_chains
 from storygraph.workspace.chaining.stops import analysed_story, avoided, stops_of
-from storygraph.workspace.concepts import concept, concepts  # noqa: F401 (until the facade has moved)
-from storygraph.workspace.keeping import chain, chains, save_if_free  # noqa: F401
+from storygraph.workspace.keeping import save_if_free
 from storygraph.workspace.naming import listed
 from storygraph.workspace.session import Session, log
 

@@ -110,7 +110,9 @@ def test_rank_is_the_share_of_rivals_with_a_lower_minedge(seed):
     def solved(rows):
         return full_program(np.array([reach[i] * reach[j] for i, j in pairwise(rows)]) * 1e4, 3, 4)
 
-    lower = [solved(np.where(np.arange(4) == place, row, chain)) < solved(chain) * (1 - 1e-5) for place, row in rivals]
+    lower = [
+        solved(np.where(np.arange(4) == place, row, chain)) < solved(chain) * scores.CLEARLY for place, row in rivals
+    ]
     assert scores.coherence(csr_array(counts), df, chain, rivals, Scoring()).rank == np.mean(lower)
 
 

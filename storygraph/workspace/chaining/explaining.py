@@ -13,7 +13,7 @@ from storygraph.chains.verdict import TIED, verdict
 from storygraph.model.chain import Chain, Link, Scoring, chain_id
 from storygraph.store.layout.developments import DEVELOPMENT
 from storygraph.store.layout.events import EVENT
-from storygraph.store.layout.stories import COPY_OF, KEY, TIME
+from storygraph.store.layout.stories import COPY_OF, KEY
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.window import Window
 from storygraph.workspace.chaining.gathering import best, kinship, links_among, storyline_of
@@ -22,7 +22,8 @@ from storygraph.workspace.chaining.steps import steps
 from storygraph.workspace.concepts import extent
 
 BIG, LEFT_OUT = 0.45, 5  # the least worth of a development that is listed as left out, and how many are
-RIVALS = 12
+REPEAT = 0.12  # see `Links.repetition`
+RIVALS = 8
 SAMPLE = {"direct": 150, "walk": 3000}  # stories that stand for the store in a word's influence
 
 
@@ -86,7 +87,7 @@ def _scores(snapshot: Snapshot, numbers: np.ndarray, scoring: Scoring) -> tuple[
 
 
 def _rivals(snapshot: Snapshot, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Places in the chain, each with a development that shares that step's concepts but none of the chain's storylines."""
+    """Places in the chain, each with a development in that step's concepts but in none of the chain's storylines."""
     places = np.arange(1, max(len(numbers) - 1, 2))
     places, each = np.unique(places[np.arange(RIVALS) * len(places) // RIVALS], return_counts=True)
     events, own = snapshot[EVENT].all(), storyline_of(snapshot, numbers)
@@ -100,13 +101,14 @@ def _rivals(snapshot: Snapshot, numbers: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 def _left_out(snapshot: Snapshot, numbers: np.ndarray, path: list[Leg]) -> list[int]:
-    """The worthiest developments that are not steps, one for each day of an event."""
+    """The worthiest developments that repeat neither a step nor each other."""
     worth = {story: value for leg in path if leg.tie >= TIED for story, value in leg.worth.items() if value >= BIG}
-    stories = np.array([*numbers, *sorted(worth, key=worth.__getitem__, reverse=True)])
-    news = np.column_stack([snapshot[EVENT][stories], np.nan_to_num(snapshot[TIME][stories] // 86400)])
-    firsts = np.sort(np.unique(news, axis=0, return_index=True)[1])
-    untold = stories[firsts[firsts >= len(numbers)]]
-    return snapshot.in_order(untold[~np.isin(untold, snapshot[DEVELOPMENT][numbers])][:LEFT_OUT]).tolist()
+    told = {*numbers.tolist(), *snapshot[DEVELOPMENT][numbers].tolist()}
+    stories = np.array(
+        [*numbers, *sorted((story for story in worth if story not in told), key=worth.__getitem__, reverse=True)]
+    )
+    is_new = np.tril(links_among(snapshot, stories, {}).repetition, -1).max(axis=1) < REPEAT
+    return snapshot.in_order(stories[len(numbers) :][is_new[len(numbers) :]][:LEFT_OUT]).tolist()
 
 
 def _bridges(numbers: np.ndarray, path: list[Leg]) -> list[int]:
@@ -114,7 +116,7 @@ def _bridges(numbers: np.ndarray, path: list[Leg]) -> list[int]:
     found = []
     for leg in path:
         around = leg.around
-        one, other = around.storyline[[around.start, around.goal]]
+        one, other = around.threads.storyline[[around.start, around.goal]]
         if leg.tie >= TIED and one != other:
             found += around.corpus.numbers[bridges(around)].tolist()
     return [story for story in dict.fromkeys(found) if story not in numbers]

@@ -4,12 +4,13 @@ import numpy as np
 
 from storygraph.chains.links import Links
 from storygraph.chains.surroundings import Surroundings
+from storygraph.chains.threads import Threads
 from storygraph.model.fitted import Weights
 from storygraph.store.layout.concepts import HOLDERS, IN_LATTICE, KEY_TERMS
 from storygraph.store.layout.developments import DEVELOPMENT
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import COPY_OF, KEY, TIME
-from storygraph.store.layout.storylines import STORYLINE
+from storygraph.store.layout.storylines import SOURCES, STORYLINE, STRENGTHS
 from storygraph.store.snapshot import Snapshot
 
 ROUNDS = (10, 30)  # developments whose key terms are added to an end's own, at the first step and the second
@@ -65,14 +66,20 @@ def best(snapshot: Snapshot, scores: np.ndarray, most: int) -> np.ndarray:
 def surroundings(snapshot: Snapshot, start: int, goal: int) -> Surroundings:
     window = snapshot.window(gather(snapshot, start, goal))
     numbers = window.corpus.numbers
-    marks = snapshot[IN_LATTICE][numbers], storyline_of(snapshot, numbers)
+    marks = snapshot[IN_LATTICE][numbers], _threads(snapshot, numbers)
     return Surroundings(window.corpus, window.analysis, *marks, *window.rows_of([start, goal]).tolist())
 
 
 def links_among(snapshot: Snapshot, stories: np.ndarray, weights: Weights) -> Links:
     window = snapshot.window(stories)
-    return Links(window.corpus, window.analysis, storyline_of(snapshot, stories), window.rows_of(stories), weights)
+    return Links(window.corpus, window.analysis, _threads(snapshot, stories), window.rows_of(stories), weights)
 
 
 def storyline_of(snapshot: Snapshot, stories: np.ndarray) -> np.ndarray:
     return snapshot[STORYLINE][snapshot[EVENT][stories]]
+
+
+def _threads(snapshot: Snapshot, stories: np.ndarray) -> Threads:
+    events, storyline = snapshot[EVENT][stories], snapshot[STORYLINE]
+    sources = snapshot[SOURCES][events]
+    return Threads(storyline[events], sources, storyline[sources], snapshot[STRENGTHS][events] / 100 * (sources > 0))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from storygraph.chains.significance import step_signals, step_worth
-from storygraph.chains.surroundings import Surroundings
+from storygraph.chains.significance import step_signals
+from storygraph.chains.surroundings import Surroundings, top_mean
 from storygraph.chains.tie import tie_signals
 from storygraph.chains.verdict import TIED
 from storygraph.model.fitted import Signals, Weights, chance, fitted_weights, log_odds
@@ -41,11 +41,12 @@ class Leg:
 
     @cached_property
     def worth(self) -> dict[int, float]:
-        """Of each candidate, by its number and in visiting order."""
+        """By number, in visiting order: each candidate's chance of being a turning point, where the best have 1."""
         around, rows = self.around, self.around.candidates
         if not len(rows):
             return {}
-        worth = step_worth(around, chance(log_odds(self.weights["step"], self.step_signals)))
+        chances = chance(log_odds(self.weights["step"], self.step_signals))
+        worth = chances / top_mean(chances, 4)
         order = rows.searchsorted(around.in_visiting_order(rows))
         return dict(zip(around.corpus.numbers[rows[order]].tolist(), worth[order].round(6).tolist()))
 

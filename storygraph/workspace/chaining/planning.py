@@ -17,6 +17,7 @@ from storygraph.workspace.chaining.legs import Leg, Legs
 from storygraph.workspace.chaining.steps import steps
 
 CANDIDATES = LONGEST_CHAIN + 10  # of each leg, the worthiest
+FILLER = 0.15  # a development worth less is a step only to make up a length that was asked for
 SHUNNED = 0.4  # what is left of a development's worth for each other chain that has used its event
 UNTIED = "The two stories belong to separate affairs: too few stories speak of both."
 TOO_FAR = "Every path has a link between stories too far apart. Try a larger --max-distance."
@@ -45,13 +46,13 @@ def find_chains(legs: Legs, stops: list[int], avoided: set[int], steering: Steer
     return chains
 
 
-def on_offer(legs: Legs, stops: list[int], avoided: set[int]) -> tuple[np.ndarray, np.ndarray]:
+def on_offer(legs: Legs, stops: list[int], avoided: set[int], least: float = FILLER) -> tuple[np.ndarray, np.ndarray]:
     """The stops and the worthiest developments between them, in visiting order; and the worth of each."""
     worth: dict[int, float] = {}
     for leg in legs.through(stops):
         if leg.tie < TIED:
             raise _refusal(leg, UNTIED)
-        open_to_it = {story: value for story, value in leg.worth.items() if story not in avoided}
+        open_to_it = {story: value for story, value in leg.worth.items() if story not in avoided and value >= least}
         kept = set(sorted(open_to_it, key=open_to_it.__getitem__, reverse=True)[:CANDIDATES])
         worth |= {story: value for story, value in open_to_it.items() if story in kept}
     stories = _in_visiting_order(legs, list(worth), stops)
@@ -60,7 +61,7 @@ def on_offer(legs: Legs, stops: list[int], avoided: set[int]) -> tuple[np.ndarra
 
 def _by_turning_points(legs: Legs, stops: list[int], avoided: set[int], steering: Steering) -> Search:
     snapshot, weights = legs.snapshot, legs.weights
-    stories, worth = on_offer(legs, stops, avoided)
+    stories, worth = on_offer(legs, stops, avoided, 0 if steering.length else FILLER)
     links = links_among(snapshot, stories, weights["link"])
     costs, events = link_costs(links, weights["route"]), snapshot[EVENT][stories]
     if steering.max_distance is not None:

@@ -72,7 +72,7 @@ def _is_incidental(corpus: Corpus) -> np.ndarray:
 
 
 def _belongs(snapshot: Snapshot, stories: np.ndarray) -> np.ndarray:
-    """A development is in the lattice by the report that broke it. Where an event has no report, its stories stand in."""
+    """A development is there by the report that broke it. News that is in no development stands for itself."""
     development = snapshot[DEVELOPMENT][stories]
     has_news = (snapshot[KIND][stories] != Kind.ROUTINE) & (snapshot[COPY_OF][stories] < 0)
     return (development == stories) | ((development == NO_DEVELOPMENT) & has_news)
