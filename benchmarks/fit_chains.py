@@ -39,7 +39,7 @@ MINOR = 0.7  # the worth of a moment that a key does not call major
 LONGEST_STEP = 0.43  # of the span, on average, as in the editors' own timelines
 COSTS = {  # the values that are tried, starting from the middle one
     "price": [0.045, 0.055, 0.07],
-    "long gap": [0.8, 1.3, 2],
+    "long gap": [0.6, 0.9, 1.3],
     "crowding": [0.1, 0.25, 0.4],
     "repeat": [1, 2, 4],
     "doubt": [0.03, 0.1, 0.3],
@@ -145,7 +145,7 @@ def fit_costs(routers: list[tuple[Archive, Callable[..., np.ndarray]]]) -> list[
     best = [values[len(values) // 2] for values in COSTS.values()]
     for place, values in enumerate(COSTS.values()):
         trial = max(([*best[:place], value, *best[place + 1 :]] for value in values), key=merit)
-        best = trial if merit(trial) > merit(best) + 0.008 else best
+        best = trial if merit(trial) > merit(best) + 0.012 else best
     return best
 
 

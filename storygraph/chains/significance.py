@@ -35,7 +35,7 @@ def step_signals(around: Surroundings, read: Read) -> Signals:
     """For each of `around.candidates`."""
     coverage, analysis, rows = _coverage(around), around.analysis, around.candidates
     own, ends = coverage.rows.searchsorted(rows), [around.start, around.goal]
-    turning, storyline = turning_signals(coverage), around.threads.storyline
+    turning = turning_signals(coverage)
     recalls, names_day = _recalls(coverage, read(coverage.numbers), around.vectors[rows], own)
     # A month holds many stories, so there the words have to do more of the work.
     recalled = np.where(names_day, np.maximum(recalls - CHANCE, 0), recalls**2).sum(axis=1)
@@ -44,7 +44,6 @@ def step_signals(around: Surroundings, read: Read) -> Signals:
     stale = unit_rows(with_data(emphasis, telling)) @ (around.affairs[0].vector + around.affairs[1].vector)
     return {
         "relevance": np.log(around.relevance[rows]),
-        "in an end's storyline": np.isin(storyline[rows], storyline[ends]) & (storyline[rows] > 0),
         "report": analysis.development[rows] == rows,
         "size": _below_the_best(np.log(np.maximum(analysis.development_size[rows], 1))),
         "burst": _below_the_best(turning["burst"][own]),

@@ -270,7 +270,7 @@ def test_markdown_cites_every_story_and_keeps_text_as_text(graph, tmp_path, samp
     load(graph, tmp_path, [story | hostile if story["title"].startswith(STORM) else story for story in sample])
     chain = graph.connect(STORM, ELECTION)
     text = as_markdown(chain)
-    assert len(re.findall(r"(?m)^\d+\. ", text)) == len(chain.stories + chain.left_out + chain.bridges)
+    assert len(re.findall(r"(?m)^\d+\. ", text)) == len({s.id for s in chain.stories + chain.left_out + chain.bridges})
     assert "<https://example.org/a%20b%3Ec>" in text
     assert not re.search(r"(?<!\\)<script|(?<!\\)\]\(|\n# z", text)
 
