@@ -17,6 +17,7 @@ CHIEF_TERMS = 12
 WITNESSES = 3  # one stray round-up is not enough
 BRIDGE = 0.2  # a story is shown as speaking of both affairs if it opens with this much of each
 SEASON = 90  # days, beyond which more time between the ends says nothing more
+FEWEST = 130  # stories: the weights were fitted on no smaller crowd
 FLOOR = 0.02  # keeps the logarithms finite
 
 
@@ -29,7 +30,7 @@ def tie_signals(around: Surroundings) -> Signals:
     meeting = np.sqrt(np.multiply(*_openings(around))) * (1 + _near(around, around.goal)) / 2
     signals = {
         "meeting": np.log(top_mean(meeting, WITNESSES) + FLOOR),
-        "crowd": np.log(len(around.corpus)),  # among many stories, some speak of any two things by chance
+        "crowd": np.log(max(len(around.corpus), FEWEST)),  # among many, some speak of any two things by chance
         "shared storylines": np.sqrt(np.minimum(one, other).sum()),
         "leads to": np.log((strengths * np.sqrt(one[sources] * other[storyline, None])).max() + FLOOR),
         "days apart": np.log1p(min(abs(around.days[around.goal] - around.days[around.start]), SEASON)),
