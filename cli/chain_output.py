@@ -37,7 +37,7 @@ def _print_steps(chain: Chain, brief: bool, scores: bool) -> None:
     timeline = Table.grid(Column(style="cyan", no_wrap=True), Column(), Column(overflow="fold"), padding=(0, 1))
     for place, step in enumerate(chain.stories):
         timeline.add_row(step.day, "●", Text(line(step.title), "bold"))
-        lines = [("", " · ".join(filter(None, [step.source, step.id, scores and coverage(step)])), "dim")]
+        lines = [("", " · ".join(filter(None, [step.source, step.id, coverage(step) * scores])), "dim")]
         lines += [("", f"“{step.sentence}”", "italic")] * bool(step.sentence and not brief)
         for link in chain.links[place : place + 1]:
             lines += _link_lines(link, brief, scores)

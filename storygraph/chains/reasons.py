@@ -85,7 +85,7 @@ class Quoter:
             held = sum(_has(word, sentence) for word in words)
             return -100 if shortened(sentence) in self._quoted or (words and not held) else held / max(len(words), 1)
 
-        sentence = best_sentence(story.text, story.language, worth)
+        sentence = best_sentence(story.text, story.language or "", worth)
         if worth(sentence) < 0:
             return ""
         self._quoted.add(sentence)

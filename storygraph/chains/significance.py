@@ -84,11 +84,12 @@ def _recalls(
     Also whether each mention names a day.
     """
     spans, passages, days = [], [], coverage.days[own]
-    for story, today in zip(stories, coverage.days.tolist()):
-        for first, last, start, end, _ in mentions(story.text[:READ], date.fromordinal(today), story.language):
+    for story, row, today in zip(stories, coverage.rows.tolist(), coverage.days.tolist()):
+        tongue = coverage.corpus.languages[row]
+        for first, last, start, end, _ in mentions(story.text[:READ], date.fromordinal(today), tongue):
             if today - last > FRESH and days[0] - 1 <= last and first <= days[-1]:
                 spans.append((first, last))
-                passages.append((story.language, story.text[max(start - CONTEXT, 0) : end + CONTEXT]))
+                passages.append((tongue, story.text[max(start - CONTEXT, 0) : end + CONTEXT]))
     firsts, lasts = np.array(spans, int).reshape(-1, 2).T
     is_its_time = (days[:, None] >= firsts) & (days[:, None] <= lasts + 1)  # news is often printed the day after
     return (vectors @ _passage_vectors(coverage, passages).T).toarray() * is_its_time, firsts == lasts
@@ -97,7 +98,7 @@ def _recalls(
 def _passage_vectors(coverage: Coverage, passages: list[tuple[str, str]]) -> csr_array:
     """Unit rows, given each passage's language and text."""
     words = [{(name, word) for word in re.findall(r"\w\w+", text.lower())} for name, text in passages]
-    column = {}
+    column: dict[tuple[str, str], int] = {}
     for name in {name for name, _ in passages}:
         spellings = [word for tongue, word in set().union(*words) if tongue == name]
         found = positions(term_keys(spellings, language(name)), coverage.corpus.term_keys)

@@ -14,7 +14,7 @@ from storygraph.model.fitted import Signals
 from storygraph.model.sparse import with_data
 
 CHIEF_TERMS = 12
-WITNESSES = 3  # one stray round-up is not enough
+WITNESSES = 5  # the ends themselves and one stray round-up are not enough
 BRIDGE = 0.2  # a story is shown as speaking of both affairs if it opens with this much of each
 SEASON = 90  # days, beyond which more time between the ends says nothing more
 FEWEST = 130  # stories: the weights were fitted on no smaller crowd

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from storygraph.errors import StorygraphError, require
@@ -96,7 +96,8 @@ class Link:
     @classmethod
     def from_json(cls, found: dict[str, Any]) -> "Link":
         """The first release saved no reason in words."""
-        return cls(**{"reason": f"Linked by {', '.join(found['words'][:4]) or 'no word'}."} | found)
+        link = cls(**found)
+        return link if link.reason else replace(link, reason=f"Linked by {', '.join(link.words[:4]) or 'no word'}.")
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ def explain(legs: Legs, stories: list[int], method: str, scoring: Scoring, stops
     told = [replace(step, sentence=quote(story)) for step, story in zip(described, texts)]
     joined, rests_on = [], []
     for one, other in pairwise(range(len(stories))):
-        found, pair = shared(links, one, other, texts[one].language), texts[one : other + 1]
+        found, pair = shared(links, one, other, corpus.languages[links.rows[one]]), texts[one : other + 1]
         rests_on.append(subjects(found, pair))
         active = sorted(scores.active[one].items(), key=lambda item: -round(item[1], 4))
         holders = extent(snapshot, corpus.terms[links.concept(one, other)])

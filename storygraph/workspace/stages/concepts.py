@@ -138,7 +138,7 @@ def _numbered(snapshot: Snapshot, keys: np.ndarray) -> np.ndarray:
     """The numbers of the concepts with these keys. One that was gone gets its old number back."""
     numbers = snapshot[concepts.CONCEPTS_BY_KEY].lookup(keys)
     unknown = numbers < 0
-    numbers[unknown] = snapshot.claim("concept", np.count_nonzero(unknown))
+    numbers[unknown] = snapshot.claim("concept", int(unknown.sum()))
     snapshot[concepts.CONCEPTS_BY_KEY].add(keys[unknown], numbers[unknown])
     snapshot[concepts.CONCEPT_KEY][numbers[unknown]] = keys[unknown]
     return numbers
