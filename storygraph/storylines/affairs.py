@@ -11,8 +11,8 @@ from storygraph.storylines.threads import find_threads
 
 FEWEST_STORIES = 4
 ONE_OFF = 0.9  # a thread with more than this share of its stories in one event is that event and a stray
-BAR = 0.45  # the chance that makes a thread an affair
-NEARLY = 0.8  # and its least share of the chance of an affair that it takes in
+BAR, KEPT_BAR = 0.45, 0.2  # the chance that makes a thread an affair, and that keeps a storyline one
+NEARLY = 0.7  # a thread's least share of the chance of an affair that it takes in
 DOUBT_POWER = 3
 MAIN_TERMS = 10
 UNSEEN = 3  # stories taken to use each term elsewhere, since in a small store any word is some thread's own
@@ -23,12 +23,13 @@ LARGE_EVENT, FAST_PACE = (
 )  # in stories, and stories a day. More than these shows only that many outlets are collected
 
 
-def find_affairs(profiles: Profiles) -> tuple[np.ndarray, np.ndarray]:
+def find_affairs(profiles: Profiles, is_kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each event's affair, numbered from 1, or 0; and the chance that its affair is one.
 
     An affair is the loosest thread that passes for one and is nearly as likely as any inside it. So an earthquake
     that stops oil exports is not lost in the standing subject of oil. A thread that is made of affairs, as a campaign
-    is of its debates, is at least as likely as they are on average.
+    is of its debates, is at least as likely as they are on average. `is_kept` marks the events that are in storylines
+    now: a storyline that a reader has seen should sink in the ranking rather than vanish.
     """
     affair, chances = np.zeros(len(profiles), np.int64), np.zeros(len(profiles))
     best = np.zeros(len(profiles))  # for each event, the highest chance of any thread that it has been in
@@ -40,7 +41,8 @@ def find_affairs(profiles: Profiles) -> tuple[np.ndarray, np.ndarray]:
         some, thread = profiles.take(rows), numbered(threads[rows].tolist())
         own = chance(log_odds(fitted_weights(__package__)["affair"], signals(some, thread)))
         likely = np.maximum(own, _mean(some, thread, best[rows]))[thread]
-        passes = likely > np.maximum(BAR, NEARLY * _greatest(thread, chances[rows]))[thread]
+        bar = np.where(_mean(some, thread, is_kept[rows]) > 0.5, KEPT_BAR, BAR)
+        passes = likely > np.maximum(bar, NEARLY * _greatest(thread, chances[rows]))[thread]
         affair[rows[passes]], chances[rows[passes]] = 1 + level * len(profiles) + thread[passes], likely[passes]
         best[rows] = np.maximum(best[rows], likely)
     return numbered([0, *affair.tolist()])[1:], chances

@@ -15,9 +15,9 @@ from storygraph.model.sparse import entry_rows, select
 from storygraph.storylines.profiles import Profiles
 
 # The least likeness that merges two groups, from tight threads to loose ones.
-LEVELS = (0.2, 0.135, 0.09, 0.065)
+LEVELS = (0.2, 0.135, 0.09, 0.058)
 BEST_WORD_DOUBT = 0.75  # one word in common is often chance: Baker the minister, and Baker the company
-FADED, FADING_DAYS = 0.35, 80.0  # likeness fades with distance in time, towards this share of itself
+FADED, FADING_DAYS = 0.22, 110.0  # likeness fades with distance in time, towards this share of itself
 
 THREAD_TERMS = 128  # a group keeps so many terms,
 KEY_TERMS = 14  # looks for partners under so many of them,

@@ -88,10 +88,7 @@ def known_storyline(snapshot: Snapshot, name: str) -> int:
     if not (asked := storyline_number(name)):
         raise NotFound(f"{name!r} is not a storyline's id, such as S12. List them with `storygraph storylines`.")
     snapshot.require_analysis()
-    number = asked
-    while number and not snapshot[layout.STORIES][number]:
-        number = int(snapshot[layout.HEIR][number])
-    if not number:
+    if not (number := int(snapshot[layout.STORYLINE][snapshot[layout.ANCHOR][asked]])):
         raise NotFound(f"There is no storyline S{asked}. List them with `storygraph storylines`.")
     return number
 

@@ -11,7 +11,7 @@ PROFILE_TRAITS = Column("event.traits", TRAITS)
 BY_TERM = Index("events.by_term")  # a profile's heaviest terms, each with its season. Some entries are out of date
 
 STORYLINE = Column("event.storyline", "<i4")  # 0 for an event in none
-FORMER_STORYLINE = Column("event.former_storyline", "<i4")  # the last one that it was in, to hand the number back
+ANCHORED = Column("event.anchors", "<i4")  # the storyline whose ANCHOR it is, or 0
 
 SOURCES = Column("event.lead_sources", ("<i4", LEADS))  # the events that lead to it; 0 in a spare place
 STRENGTHS = Column("event.lead_strengths", ("u1", LEADS))  # in hundredths
@@ -27,4 +27,4 @@ TERMS = Lists("storyline.terms", "<i4", rows=256)  # heaviest first
 NAME = Texts("storyline.name", rows=256)
 NAMED_AT = Column("storyline.named_at", "<i4")  # its size when it was last named
 NAMED_FROM = Index("storylines.by_sample")  # by story: the storylines whose names were ever drawn from it
-HEIR = Column("storyline.heir", "<i4")  # for one that is gone, the storyline that took it in, or 0
+ANCHOR = Column("storyline.anchor", "<i4")  # the event that its number stays with, even once it is gone

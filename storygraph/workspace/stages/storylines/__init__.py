@@ -32,10 +32,8 @@ def forget(snapshot: Snapshot, departure: Departure) -> None:
 
 
 def reset(snapshot: Snapshot) -> None:
-    held = np.flatnonzero(snapshot[layout.STORYLINE].all())
-    snapshot[layout.FORMER_STORYLINE][held] = snapshot[layout.STORYLINE][held]
     for table in vars(layout).values():
-        if isinstance(table, Table) and table not in (layout.FORMER_STORYLINE, layout.HEIR):
+        if isinstance(table, Table) and table not in (layout.ANCHOR, layout.ANCHORED):
             snapshot[table].clear()
     snapshot.tally(storylines=-snapshot.header.totals.storylines)
 
@@ -49,7 +47,7 @@ def _regroup(snapshot: Snapshot, changed: np.ndarray, storylines: np.ndarray) ->
     before = snapshot[layout.STORYLINE][involved]
 
     loaded = profiles.load(snapshot, involved)
-    affair, chances = find_affairs(loaded.profiles)
+    affair, chances = find_affairs(loaded.profiles, snapshot[layout.STORYLINE][loaded.events] > 0)
     snapshot[layout.STORYLINE][involved[snapshot[SIZE][involved] == 0]] = 0
     records.save(snapshot, loaded, affair, chances, open_storylines)
     linking.save(snapshot, loaded, changed, moved=involved[snapshot[layout.STORYLINE][involved] != before])

@@ -6,9 +6,10 @@ from itertools import islice
 import numpy as np
 from scipy.sparse import csr_array
 
+from storygraph.model.arrays import best_of_each
 from storygraph.store.described import listed_words
 from storygraph.store.layout import storylines as layout
-from storygraph.store.layout.events import END, MEMBERS, START
+from storygraph.store.layout.events import END, MEMBERS, SIZE, START
 from storygraph.store.snapshot import Snapshot
 from storygraph.storylines import naming
 from storygraph.storylines.affairs import importance
@@ -27,12 +28,11 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     profiles, events, group = loaded.profiles.take(rows), loaded.events[rows], affair[rows] - 1
     counts, sizes = np.bincount(group), np.bincount(group, profiles.sizes).astype(np.int32)
     worth = np.bincount(group, importance(profiles.sizes, chances[rows]))
-    numbers = _numbers(snapshot, events, group, profiles.sizes, worth)
-
-    before = snapshot[layout.STORYLINE][loaded.events]
-    after = np.append(0, numbers)[affair]
-    snapshot[layout.STORYLINE][loaded.events] = after
-    snapshot[layout.FORMER_STORYLINE][loaded.events[before > 0]] = np.where(after > 0, 0, before)[before > 0]
+    vectors = profiles.matrix()
+    keys = cut_to(summed(group, vectors, profiles.masses), NAMING_TERMS)
+    _replace_lost_anchors(snapshot, opened)
+    numbers = _numbers(snapshot, events, group, (vectors * keys[group]).sum(axis=1) * profiles.masses, worth)
+    snapshot[layout.STORYLINE][loaded.events] = np.append(0, numbers)[affair]
     _close(snapshot, np.setdiff1d(opened, numbers))
     snapshot.tally(storylines=len(numbers) - len(opened))
     if not len(numbers):
@@ -46,7 +46,6 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     snapshot[layout.ENDED][numbers] = np.fmax.reduceat(snapshot[END][events[order]], firsts)
     snapshot[layout.IMPORTANCE][numbers[has_changed]] = worth[has_changed]
 
-    keys = cut_to(summed(group, profiles.matrix(), profiles.masses), NAMING_TERMS)
     shown = cut_to(keys, SHOWN_TERMS)
     snapshot[layout.TERMS].put(numbers, np.diff(shown.indptr), loaded.terms[shown.indices])
     named_at = snapshot[layout.NAMED_AT][numbers]
@@ -58,24 +57,37 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
 
 
 def _numbers(
-    snapshot: Snapshot, events: np.ndarray, group: np.ndarray, sizes: np.ndarray, worth: np.ndarray
+    snapshot: Snapshot, events: np.ndarray, group: np.ndarray, centrality: np.ndarray, worth: np.ndarray
 ) -> np.ndarray:
-    """An old number goes to the group with most of its stories or else leads there. New ones go by importance."""
-    current = snapshot[layout.STORYLINE][events]
-    old = np.where(current > 0, current, snapshot[layout.FORMER_STORYLINE][events])
-    is_free = (current > 0) | ((old > 0) & (snapshot[layout.STORIES][old] == 0))
-    overlaps: Counter[tuple[int, int]] = Counter()
-    for number, claimant, size in zip(old[is_free].tolist(), group[is_free].tolist(), sizes[is_free].tolist()):
-        overlaps[number, claimant] += size
-    numbers, heirs = np.zeros(len(worth), np.int32), dict[int, int]()
-    for (number, claimant), _ in overlaps.most_common():
-        if number not in heirs:
-            heirs[number] = claimant
-            numbers[claimant] = numbers[claimant] or number
+    """A number stays with its anchor: the most central event of the group that first had it.
+
+    Handing numbers on by overlap would let them wander, a merge and a split at a time, to quite other affairs. A
+    group with several anchors goes by the largest storyline among them. New numbers are given out by importance.
+    """
+    anchored = snapshot[layout.ANCHORED][events]
+    claims = np.flatnonzero(anchored)
+    claims = claims[np.argsort(anchored[claims])]
+    claims = claims[best_of_each(group[claims], snapshot[layout.STORIES][anchored[claims]])]
+    numbers = np.zeros(len(worth), np.int32)
+    numbers[group[claims]] = anchored[claims]
     new = np.flatnonzero(numbers == 0)
     numbers[new[np.argsort(-worth[new], kind="stable")]] = snapshot.claim("storyline", len(new))
-    snapshot[layout.HEIR][list(heirs)] = [numbers[heir] * (numbers[heir] != number) for number, heir in heirs.items()]
+    _anchor(snapshot, numbers[new], events[best_of_each(group, centrality)[new]])
     return numbers
+
+
+def _replace_lost_anchors(snapshot: Snapshot, numbers: np.ndarray) -> None:
+    """Where an anchor's stories were all removed, the storyline's largest event takes over."""
+    for number in numbers[snapshot[SIZE][snapshot[layout.ANCHOR][numbers]] == 0].tolist():
+        events = snapshot[layout.EVENTS].one(number)
+        sizes = snapshot[SIZE][events] * (snapshot[layout.ANCHORED][events] == 0)
+        if sizes.any():
+            snapshot[layout.ANCHORED][snapshot[layout.ANCHOR][number]] = 0
+            _anchor(snapshot, np.array([number]), events[[sizes.argmax()]])
+
+
+def _anchor(snapshot: Snapshot, numbers: np.ndarray, events: np.ndarray) -> None:
+    snapshot[layout.ANCHOR][numbers], snapshot[layout.ANCHORED][events] = events, numbers
 
 
 def _close(snapshot: Snapshot, numbers: np.ndarray) -> None:
