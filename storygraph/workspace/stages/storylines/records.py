@@ -1,4 +1,4 @@
-"""Storylines' numbers, records and names."""
+"""Storylines' records and names."""
 
 from collections import Counter
 from itertools import islice
@@ -6,14 +6,14 @@ from itertools import islice
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.model.arrays import best_of_each
 from storygraph.store.described import listed_words
 from storygraph.store.layout import storylines as layout
-from storygraph.store.layout.events import END, MEMBERS, SIZE, START
+from storygraph.store.layout.events import END, MEMBERS, START
 from storygraph.store.snapshot import Snapshot
 from storygraph.storylines import naming
 from storygraph.storylines.affairs import importance
 from storygraph.storylines.profiles import cut_to, summed
+from storygraph.workspace.stages.storylines.numbering import group_numbers
 from storygraph.workspace.stages.storylines.profiles import Loaded
 
 SHOWN_TERMS, NAMING_TERMS = 8, 32
@@ -30,8 +30,7 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     worth = np.bincount(group, importance(profiles.sizes, chances[rows]))
     vectors = profiles.matrix()
     keys = cut_to(summed(group, vectors, profiles.masses), NAMING_TERMS)
-    _replace_lost_anchors(snapshot, opened)
-    numbers = _numbers(snapshot, events, group, (vectors * keys[group]).sum(axis=1) * profiles.masses, worth)
+    numbers = group_numbers(snapshot, events, group, (vectors * keys[group]).sum(axis=1) * profiles.masses, worth)
     snapshot[layout.STORYLINE][loaded.events] = np.append(0, numbers)[affair]
     _close(snapshot, np.setdiff1d(opened, numbers))
     snapshot.tally(storylines=len(numbers) - len(opened))
@@ -54,40 +53,6 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     if len(due):
         _name(snapshot, numbers[due], keys[due], loaded.terms)
         snapshot[layout.NAMED_AT][numbers[due]] = sizes[due]
-
-
-def _numbers(
-    snapshot: Snapshot, events: np.ndarray, group: np.ndarray, centrality: np.ndarray, worth: np.ndarray
-) -> np.ndarray:
-    """A number stays with its anchor: the most central event of the group that first had it.
-
-    Handing numbers on by overlap would let them wander, a merge and a split at a time, to quite other affairs. A
-    group with several anchors goes by the largest storyline among them. New numbers are given out by importance.
-    """
-    anchored = snapshot[layout.ANCHORED][events]
-    claims = np.flatnonzero(anchored)
-    claims = claims[np.argsort(anchored[claims])]
-    claims = claims[best_of_each(group[claims], snapshot[layout.STORIES][anchored[claims]])]
-    numbers = np.zeros(len(worth), np.int32)
-    numbers[group[claims]] = anchored[claims]
-    new = np.flatnonzero(numbers == 0)
-    numbers[new[np.argsort(-worth[new], kind="stable")]] = snapshot.claim("storyline", len(new))
-    _anchor(snapshot, numbers[new], events[best_of_each(group, centrality)[new]])
-    return numbers
-
-
-def _replace_lost_anchors(snapshot: Snapshot, numbers: np.ndarray) -> None:
-    """Where an anchor's stories were all removed, the storyline's largest event takes over."""
-    for number in numbers[snapshot[SIZE][snapshot[layout.ANCHOR][numbers]] == 0].tolist():
-        events = snapshot[layout.EVENTS].one(number)
-        sizes = snapshot[SIZE][events] * (snapshot[layout.ANCHORED][events] == 0)
-        if sizes.any():
-            snapshot[layout.ANCHORED][snapshot[layout.ANCHOR][number]] = 0
-            _anchor(snapshot, np.array([number]), events[[sizes.argmax()]])
-
-
-def _anchor(snapshot: Snapshot, numbers: np.ndarray, events: np.ndarray) -> None:
-    snapshot[layout.ANCHOR][numbers], snapshot[layout.ANCHORED][events] = events, numbers
 
 
 def _close(snapshot: Snapshot, numbers: np.ndarray) -> None:
