@@ -15,7 +15,6 @@ SOME_RECALLED = 6  # days, with which an archive's own weights count half
 FLAWED = 2.0  # log odds for each flaw of a sentence, which no key shows
 # What is lost, in log odds, to an entry that is already chosen:
 SAME_DAY = 2.0  # by its day; and twice that in an archive's history, which editors write a day to an entry
-NEARBY = 0.2  # by the days around it, fading over the usual gap between entries
 RETOLD, FOLLOWED_UP = 6.0, 3.0  # by a report: times their likeness, and for coming after it in the same event
 FADES = 2.0  # days
 
@@ -73,7 +72,6 @@ class Drawing:
             place = int((log_odds(self.model.day, self.day_signals()) - self._day_discount).round(6).argmax())
             if line := self._told(place):
                 self.lines.append(line)
-                self._day_discount += NEARBY * np.exp(-np.abs(places - place) * length / self.days.sum())
             self._close(places == place, self.model.same_day if line else 0)
         return sorted(self.lines, key=lambda line: (line.day, line.quotation.story))
 
