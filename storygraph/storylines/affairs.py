@@ -13,6 +13,8 @@ FEWEST_STORIES = 4
 ONE_OFF = 0.9  # a thread with more than this share of its stories in one event is that event and a stray
 BAR, KEPT_BAR = 0.45, 0.2  # the chance that makes a thread an affair, and that keeps a storyline one
 NEARLY = 0.7  # a thread's least share of the chance of an affair that it takes in
+LONG_STORIES, LONG_DAYS, LONG_CHANCE = 15, 7, 0.9  # an event that runs on, and the chance that it is given
+PROSE = 0.04  # it has a smaller share of figures than this, or it is a series of market reports
 DOUBT_POWER = 3
 MAIN_TERMS = 10
 UNSEEN = 3  # stories taken to use each term elsewhere, since in a small store any word is some thread's own
@@ -23,13 +25,14 @@ LARGE_EVENT, FAST_PACE = (
 )  # in stories, and stories a day. More than these shows only that many outlets are collected
 
 
-def find_affairs(profiles: Profiles, is_kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def find_affairs(profiles: Profiles, is_kept: np.ndarray, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each event's affair, numbered from 1, or 0; and the chance that its affair is one.
 
     An affair is the loosest thread that passes for one and is nearly as likely as any inside it. So an earthquake
     that stops oil exports is not lost in the standing subject of oil. A thread that is made of affairs, as a campaign
     is of its debates, is at least as likely as they are on average. `is_kept` marks the events that are in storylines
-    now: a storyline that a reader has seen should sink in the ranking rather than vanish.
+    now: a storyline that a reader has seen should sink in the ranking rather than vanish. `days` is how long each
+    event ran: a large one that runs on, as a bombing does into its manhunt, is an affair even alone.
     """
     affair, chances = np.zeros(len(profiles), np.int64), np.zeros(len(profiles))
     best = np.zeros(len(profiles))  # for each event, the highest chance of any thread that it has been in
@@ -45,6 +48,9 @@ def find_affairs(profiles: Profiles, is_kept: np.ndarray) -> tuple[np.ndarray, n
         passes = likely > np.maximum(bar, NEARLY * _greatest(thread, chances[rows]))[thread]
         affair[rows[passes]], chances[rows[passes]] = 1 + level * len(profiles) + thread[passes], likely[passes]
         best[rows] = np.maximum(best[rows], likely)
+    runs_on = (profiles.sizes >= LONG_STORIES) & (days >= LONG_DAYS) & (profiles.traits["figures"] < PROSE)
+    alone = np.flatnonzero(runs_on & (affair == 0))
+    affair[alone], chances[alone] = -1 - alone, LONG_CHANCE
     return numbered([0, *affair.tolist()])[1:], chances
 
 

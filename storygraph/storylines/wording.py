@@ -30,8 +30,10 @@ def wording(name: str) -> Wording:
 
     plain = (frozenset(own.get(kind, ())) for kind in ("determiners", "before_verbs", "joiners", "affairs"))
     determiners, before_verbs, joiners, affairs = plain
-    needless, not_alone = listed("titles", "company", "never", "months"), listed("not_alone", "common")
-    return Wording(determiners, before_verbs, joiners, affairs, needless.union(own.get("vague", ())), not_alone)
+    needless, not_alone = listed("titles", "company", "never", "months"), listed("not_alone", "common", "ranks")
+    vague = own.get("vague", ())
+    needless = needless.union(vague, (word.title() for word in vague))
+    return Wording(determiners, before_verbs, joiners, affairs, needless, not_alone)
 
 
 @cache

@@ -12,9 +12,12 @@ import pytest
 import storygraph
 from storygraph.errors import NotFound
 from storygraph.events.evaluation import b_cubed
+from storygraph.model.storyline import ENTRY, TRAITS
 from storygraph.store import storylines as stored
 from storygraph.store.layout import storylines as layout
 from storygraph.store.layout.events import SIZE, START
+from storygraph.storylines.affairs import find_affairs
+from storygraph.storylines.profiles import Profiles
 from storygraph.workspace.outlets import first_reports
 from storygraph.workspace.storylines import why_none
 
@@ -188,6 +191,13 @@ def test_undated_one_day_and_bare_stories_still_group(graph, sample, change, aff
     assert len(main_labels & AFFAIRS) >= affairs
     steps = graph.storyline("S1").steps
     assert any(step.after for step in steps) == ("text" in change)  # without an order in time there are no edges
+
+
+@pytest.mark.parametrize(("days", "expected"), [(20, 1), (2, 0)])
+def test_a_large_event_is_a_storyline_only_if_it_runs_on(days, expected):
+    entries = np.array([(0, 1, 20, True)], ENTRY)
+    one = Profiles(np.array([0, 1]), entries, np.zeros(1, TRAITS), np.array([20]), np.zeros(1), np.array([25]), 500)
+    assert find_affairs(one, np.array([False]), np.array([days]))[0].tolist() == [expected]
 
 
 def test_a_store_of_one_offs_says_why_it_has_none(tmp_path, sample, cli):
