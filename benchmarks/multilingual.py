@@ -24,6 +24,7 @@ from storygraph.model.arrays import best_of_each, numbered
 from storygraph.model.fitted import Signals, Weights, fitted_weights
 
 ADDED = 20
+SHIFTS = np.arange(-1, 1.1, 0.25).tolist()  # of the bias; the one with the best F1 is kept
 
 
 def fit(speakers: Speakers, labels: np.ndarray, weights: Weights) -> Weights:
@@ -36,7 +37,8 @@ def fit(speakers: Speakers, labels: np.ndarray, weights: Weights) -> Weights:
     for _ in range(4):
         join(speakers, weights, observe)
         weights = Examples.joined(seen).fitted(weights, slack=1e4)
-    return weights
+    shifted = [weights | {"bias": round(weights["bias"] + shift, 2)} for shift in SHIFTS]
+    return max(shifted, key=lambda tried: b_cubed(join(speakers, tried)[labels >= 0], labels[labels >= 0]).f1)
 
 
 def quality(stories: list[dict[str, Any]]) -> None:

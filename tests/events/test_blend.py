@@ -73,7 +73,7 @@ def test_likeness_to_an_event_matches_dense_cosines(small):
 
 
 def test_a_story_weighs_the_same_in_a_window_as_in_the_whole_store(graph):
-    graph.ingest(planted_events(0, events=200))
+    graph.ingest([row | {"language": "en"} for row in planted_events(0, events=200)])
     graph.detect(topics=5, sweeps=1)
     whole, part = profiles_of(graph), profiles_of(graph, 50)
     np.testing.assert_allclose(part.values, whole.values[-len(part.values) :], atol=1e-6)

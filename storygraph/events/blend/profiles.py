@@ -55,13 +55,15 @@ class Profiles:
         counts, days = analysis.counts, corpus.times / 86400
         outside, outside_df = analysis.population - len(corpus), analysis.df - entries_by_column(counts)
         seen = np.arange(1, len(corpus) + 1) if causal else np.maximum(day_ranges(days)[1], WARM_UP - outside)
+        seen = np.minimum(seen, len(corpus))
+        population = (outside + seen) * _language_shares(numbered(corpus.languages), seen)
         starts, terms, values, *found = _weigh(
             (counts.indptr, counts.indices, counts.data, analysis.emphasis.data, analysis.weights.data),
             corpus.copy_of < 0,
             corpus.is_word,
-            outside,
+            population,
             outside_df.astype(np.int32),
-            np.minimum(seen, len(corpus)),
+            seen,
         )
         outlet = numbered(["", *corpus.outlets])[1:]
         return cls(starts, terms, values, counts.shape[1], Stories(days, outlet, np.diff(counts.indptr), *found))
@@ -105,16 +107,22 @@ def day_ranges(days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return whole.searchsorted(whole, "left"), whole.searchsorted(whole, "right")
 
 
+def _language_shares(language: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """Each story's language's share of the rows that it has seen. In a minor language, every word would seem rare."""
+    keys = np.sort(language * len(language) + np.arange(len(language)))
+    return (keys.searchsorted(language * len(language) + seen) - keys.searchsorted(language * len(language))) / seen
+
+
 @kernel
 def _weigh(
     counted: tuple[np.ndarray, ...],
     originals: np.ndarray,
     is_word: np.ndarray,
-    population: int,
+    population: np.ndarray,
     df: np.ndarray,
     seen: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
-    """`population` and `df` start as those of the stories outside the window, and take in `seen[row]` of its rows."""
+    """`df` starts as that of the stories outside the window, and takes in `seen[row]` of its rows."""
     starts, terms, counts, emphasis, scheme_weights = counted
     size = len(originals)
     ends, kept = np.zeros(size + 1, np.int32), np.empty(len(terms), np.int32)
@@ -129,7 +137,8 @@ def _weigh(
         last = starts[row + 1] if originals[row] else first
         for entry in range(first, last):
             place = emphasis[entry] & PLACE
-            idfs[entry] = min(np.log(np.float32((population + taken + 1) / (df[terms[entry]] + 0.5))), MOST_IDF)
+            holders = min(df[terms[entry]], population[row])  # other languages may have the term too
+            idfs[entry] = min(np.log(np.float32((population[row] + 1) / (holders + 0.5))), MOST_IDF)
             weights[entry] = np.log(np.float32(1 + counts[entry])) * idfs[entry]
             weights[entry] *= 1 + LEAD_BOOST / (1 + place / LEAD_PLACES)
             if emphasis[entry] & NAME:
@@ -141,7 +150,7 @@ def _weigh(
             has_text[row] |= place > 0
         figures[row] /= max(counts[first:last].sum(), 1)
 
-        few = min(FEW, FEW_SHARE * (population + taken))
+        few = min(FEW, FEW_SHARE * population[row])
         bar, text_square, plain_square, heaviest = _bar(weights[first:last]), 1e-12, 1e-12, 0.0
         for entry in range(first, last):
             term, weight = terms[entry], weights[entry]
