@@ -22,11 +22,11 @@ from storygraph.chains.route import Route, link_costs
 from storygraph.chains.verdict import TIED
 from storygraph.model.chain import NoChain
 from storygraph.model.fitted import Signals, Weights
-from storygraph.workspace.candidates import candidates
 from storygraph.workspace.chaining.ends import pairs
 from storygraph.workspace.chaining.gathering import links_among
 from storygraph.workspace.chaining.legs import Legs
 from storygraph.workspace.chaining.planning import on_offer
+from storygraph.workspace.finding.candidates import candidates
 
 PAIRS = {
     "related": 0.7,

@@ -15,8 +15,8 @@ from keyed import Archive, archives, arguments, fit_choice, fit_odds, save_weigh
 from storygraph import developments
 from storygraph.developments.periods import Period, split_period
 from storygraph.model.fitted import fitted_weights, log_odds
-from storygraph.workspace.candidates import evidence, ranked
-from storygraph.workspace.naming import offered
+from storygraph.workspace.finding.candidates import evidence, ranked
+from storygraph.workspace.finding.naming import offered
 
 WEIGHTS = fitted_weights(developments.__name__)  # the product's own, so that changing it takes effect
 REPORTED = ["words in its stories", "a name is missing", "action is done", "decisive act is buried"]

@@ -25,10 +25,10 @@ import storygraph
 from storygraph.model.fitted import Signals, Weights
 from storygraph.timelines.days import Calendar
 from storygraph.timelines.drawing import Drawing, Model
-from storygraph.workspace import subjects
 from storygraph.workspace.facade import Workspace
-from storygraph.workspace.gathering import calendar_of
-from storygraph.workspace.timelines import SMALL_ARCHIVE
+from storygraph.workspace.telling import subjects
+from storygraph.workspace.telling.gathering import calendar_of
+from storygraph.workspace.telling.timelines import SMALL_ARCHIVE
 
 WEIGHTS = Path(__file__).parents[1] / "storygraph" / "timelines" / "weights.json"
 ENTRIES = 12

@@ -22,7 +22,7 @@ from neo4j import Driver
 import storygraph
 from storygraph.model.arrays import pieces
 from storygraph.workspace.facade import Workspace
-from storygraph.workspace.graphing import view
+from storygraph.workspace.sharing.graphing import view
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from neo4j_server import running_server

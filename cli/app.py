@@ -7,7 +7,6 @@ import logging
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import typer
@@ -32,7 +31,6 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_storygraph)
     commands = [(panel, *path.split(".")) for panel, paths in COMMANDS.items() for path in paths.split()]
-    commands = [command for command in commands if find_spec(f".{command[1]}", __package__)]
     chosen = [command for command in commands if wanted in (None, command[2])]
     for panel, module, name in chosen:
         function = getattr(import_module(f".{module}", __package__), name)

@@ -24,7 +24,7 @@ def chosen(db: str | None, name: str) -> str:
     """
     if not is_terminal():
         return name
-    from storygraph.workspace.naming import named_exactly, offered, worded
+    from storygraph.workspace.finding.naming import named_exactly, offered, worded
 
     with asking(db) as snapshot:
         if named_exactly(snapshot, name) is not None:

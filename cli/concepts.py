@@ -26,7 +26,7 @@ def concepts(
 
     storygraph concepts C5be1d40c9a27f3
     """
-    from storygraph.workspace import concepts as lattice
+    from storygraph.workspace.chaining import concepts as lattice
 
     name, limit = " ".join(words or []), most(limit, as_json)
     with asking(db) as snapshot:

@@ -54,7 +54,7 @@ def connect(
 
     storygraph connect E3 E41 --via "inquiry opens" --length 6 --markdown > brief.md
     """
-    from storygraph.workspace import connecting
+    from storygraph.workspace.chaining import connecting
 
     require({"Choose one of --json and --markdown": not (as_json and markdown)})
     with opened(db) as session:
@@ -101,7 +101,7 @@ def score(
 
     storygraph score K3f9a1c07be --influence walk --k-trans 2
     """
-    from storygraph.workspace import connecting
+    from storygraph.workspace.chaining import connecting
 
     require({"Choose one of --json and --markdown": not (as_json and markdown)})
     with asking(db) as snapshot:
@@ -128,7 +128,7 @@ def chains(
 
     storygraph chains K3f9a1c07be --name "From the storm to the election"
     """
-    from storygraph.workspace import keeping
+    from storygraph.workspace.chaining import keeping
 
     require(
         {

@@ -8,8 +8,8 @@ from storygraph.model.storyline import Lead, StorylineDetail
 from storygraph.model.views import Event, Topic
 from storygraph.store.layout.storylines import NAME
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace import looking
-from storygraph.workspace.showing import Detail
+from storygraph.workspace.finding import looking
+from storygraph.workspace.finding.showing import Detail
 
 from .common import console, counted, line, say, table, when
 from .listings import print_events, print_facts

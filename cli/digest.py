@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from storygraph.errors import require
 from storygraph.timelines.markdown import digest_markdown
-from storygraph.workspace import digests
+from storygraph.workspace.telling import digests
 
 from .common import Db, Json, Since, Until, asking, print_json, say, say_rest
 from .timelines import Markdown, print_entries, require_one_format

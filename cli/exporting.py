@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from storygraph.workspace import exporting
+from storygraph.workspace.sharing import exporting
 
 from .common import Db, Since, Until, asking, counted, line, say
 

@@ -8,7 +8,7 @@ import typer
 
 from storygraph.errors import UsageError
 from storygraph.model.printable import printable
-from storygraph.workspace import browsing, copying, graphing
+from storygraph.workspace.sharing import browsing, copying, graphing
 
 from .common import Db, Json, asking, console, counted, opened, print_json, progress_bar, say, table
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from storygraph.workspace import ingesting
+from storygraph.workspace.loading import ingesting
 
 from . import reading_options as reading
 from .common import Db, Json, counted, line, opened, print_json, progress_bar, say
 
 if TYPE_CHECKING:
-    from storygraph.workspace.ingesting import Ingested
+    from storygraph.workspace.loading.ingesting import Ingested
 
 MOST_ERRORS = 20
 

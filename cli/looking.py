@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from storygraph.model.kind import KindName
 from storygraph.store import described
-from storygraph.workspace import looking
-from storygraph.workspace.views import views
+from storygraph.workspace.finding import looking
+from storygraph.workspace.finding.views import views
 
 from .choosing import chosen
 from .common import (
@@ -113,7 +113,7 @@ def show(
 
     storygraph show E12
     """
-    from storygraph.workspace import showing
+    from storygraph.workspace.finding import showing
 
     from .details import print_detail
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from storygraph.workspace.names import describe_names, name_numbers
+from storygraph.workspace.finding.names import describe_names, name_numbers
 
 from .common import Db, Json, Limit, asking, console, line, most, print_json, say_rest, table, when
 

@@ -8,9 +8,9 @@ from typer.core import TyperCommand
 
 from storygraph.errors import UsageError
 from storygraph.model.kind import KindName
-from storygraph.workspace.matching.filters import Filters
-from storygraph.workspace.searching import results
-from storygraph.workspace.views import views
+from storygraph.workspace.finding.matching.filters import Filters
+from storygraph.workspace.finding.searching import results
+from storygraph.workspace.finding.views import views
 
 from .common import Db, Json, Limit, Since, Until, asking, most, say, say_rest
 from .listings import print_stories

@@ -1,6 +1,6 @@
 """`status`."""
 
-from storygraph.workspace.status import status as status_of
+from storygraph.workspace.finding.status import status as status_of
 
 from .common import SCREENFUL, Db, Json, asking, counted, line, print_json, say
 

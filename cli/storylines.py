@@ -51,7 +51,7 @@ def storylines(
     storygraph storylines port --since 2024-03-01
     """
     from storygraph.store import storylines as stored
-    from storygraph.workspace.storylines import storyline_numbers, why_none
+    from storygraph.workspace.telling.storylines import storyline_numbers, why_none
 
     with asking(db) as snapshot:
         numbers = storyline_numbers(snapshot, " ".join(words or []), since, until)

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from storygraph.errors import require
 from storygraph.model.timeline import Entry, Timeline
 from storygraph.timelines.markdown import timeline_markdown
-from storygraph.workspace import timelines
+from storygraph.workspace.telling import timelines
 
 from .choosing import chosen
 from .common import Db, Json, Since, Until, asking, console, counted, line, print_json, say, table

@@ -21,7 +21,7 @@ def versions(story: Story, as_json: Json = False, db: Db = None) -> None:
 
     storygraph versions https://lake.example/a/storm-1 --json
     """
-    from storygraph.workspace import versions
+    from storygraph.workspace.loading import versions
 
     with asking(db) as snapshot:
         found = versions.versions(snapshot, story)
@@ -46,7 +46,7 @@ def prefer(
 
     storygraph prefer s017 1
     """
-    from storygraph.workspace import versions
+    from storygraph.workspace.loading import versions
 
     with opened(db) as session:
         chosen = versions.prefer(session, story, version)

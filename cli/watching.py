@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from storygraph.workspace import watching
+from storygraph.workspace.loading import watching
 
 from . import reading_options as reading
 from .common import Db, Json, counted, line, opened, say, when
 from .ingesting import say_counts
 
 if TYPE_CHECKING:
-    from storygraph.workspace.alerts import Alert
+    from storygraph.workspace.loading.alerts import Alert
 
 
 def watch(

@@ -22,7 +22,8 @@ LISTING = "--limit -n --json --db"
 OPTIONS = {
     "demo": "--output -o --keep --serve --port",
     "ingest": READING,
-    "detect": "--rebuild --online --no-online --scheme --reduce --proportion -p --topics --sweeps --threshold --json --db",
+    "detect": "--rebuild --online --no-online --scheme --reduce --proportion -p --topics --sweeps --threshold"
+    " --json --db",
     "connect": "--length --via --avoid --alternatives --method --max-distance --clique --brief --markdown --json --db",
     "watch": f"--every --once {READING}",
     "events": f"--sort --min-size --since --until {LISTING}",

@@ -19,11 +19,11 @@ from storygraph.text.languages import unaccented
 from storygraph.web.content import events, overviews, storylines
 from storygraph.web.listing import Scope, Values
 from storygraph.web.rendering import render, style
-from storygraph.workspace import keeping
+from storygraph.workspace.chaining import keeping
 from storygraph.workspace.facade import Workspace
-from storygraph.workspace.files import replacing
-from storygraph.workspace.naming import event_number
-from storygraph.workspace.storylines import storyline_number
+from storygraph.workspace.finding.naming import event_number
+from storygraph.workspace.sharing.files import replacing
+from storygraph.workspace.telling.storylines import storyline_number
 
 Subject = str | Storyline | Event | Chain | Timeline | Digest
 Output = str | os.PathLike[str] | None

@@ -6,30 +6,14 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace import (
-    browsing,
-    concepts,
-    connecting,
-    copying,
-    detecting,
-    digests,
-    evaluating,
-    exporting,
-    graphing,
-    ingesting,
-    keeping,
-    looking,
-    names,
-    searching,
-    showing,
-    status,
-    storylines,
-    timelines,
-    versions,
-    watching,
-)
+from storygraph.workspace import detecting, evaluating
 from storygraph.workspace.arguments import adapted
+from storygraph.workspace.chaining import concepts, connecting, keeping
+from storygraph.workspace.finding import looking, names, searching, showing, status
+from storygraph.workspace.loading import ingesting, versions, watching
 from storygraph.workspace.session import Session
+from storygraph.workspace.sharing import browsing, copying, exporting, graphing
+from storygraph.workspace.telling import digests, storylines, timelines
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -12,8 +12,8 @@ from storygraph.store.format1 import Findings, Format1
 from storygraph.store.layout import events, header
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace import stages
-from storygraph.workspace.claims import file_stories
 from storygraph.workspace.indexing.stories import put_stories, set_pending
+from storygraph.workspace.loading.claims import file_stories
 from storygraph.workspace.stages.events import join
 
 

@@ -8,7 +8,7 @@ from storygraph import NotFound
 from storygraph.chains.markdown import as_markdown
 from storygraph.cli.chain_output import print_chain
 from storygraph.model.chain import Chain
-from storygraph.workspace.keeping import delete_chain, save_chain
+from storygraph.workspace.chaining.keeping import delete_chain, save_chain
 
 ENDS = "Storm Ysolde breaches Port Kessary sea wall", "Roake wins Estmarrow election"
 

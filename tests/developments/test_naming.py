@@ -9,7 +9,7 @@ import pytest
 
 from storygraph.developments.periods import split_period
 from storygraph.errors import NotFound
-from storygraph.workspace.candidates import candidates
+from storygraph.workspace.finding.candidates import candidates
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 import storygraph
 from storygraph.errors import NotFound
 from storygraph.store.names import story_names
-from storygraph.workspace import names
+from storygraph.workspace.finding import names
 
 
 def analysed(graph, *rows, **options):

@@ -19,7 +19,7 @@ KILLED = """
 import os, sys, storygraph
 from storygraph.store.sqlite import SqliteStore
 run = SqliteStore._run
-SqliteStore._run = lambda self, statement, *values: os._exit(9) if statement == "COMMIT" else run(self, statement, *values)
+SqliteStore._run = lambda self, sql, *values: os._exit(9) if sql == "COMMIT" else run(self, sql, *values)
 storygraph.open(sys.argv[1]).status()
 """
 NODES = """UNWIND $nodes AS row

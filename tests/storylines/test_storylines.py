@@ -18,8 +18,8 @@ from storygraph.store.layout import storylines as layout
 from storygraph.store.layout.events import SIZE, START
 from storygraph.storylines.affairs import find_affairs
 from storygraph.storylines.profiles import Profiles
-from storygraph.workspace.outlets import first_reports
-from storygraph.workspace.storylines import why_none
+from storygraph.workspace.telling.outlets import first_reports
+from storygraph.workspace.telling.storylines import why_none
 
 AFFAIRS = {"battery", "cup-run", "oysters", "seawall"}
 

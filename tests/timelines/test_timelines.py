@@ -10,7 +10,7 @@ from reading_helpers import as_lines
 import storygraph
 from storygraph.errors import NotFound, NotReady, UsageError
 from storygraph.timelines.markdown import timeline_markdown
-from storygraph.workspace import timelines
+from storygraph.workspace.telling import timelines
 
 DAYS = [day.isoformat() for day, _, _ in TURNS]
 

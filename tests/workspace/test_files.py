@@ -6,7 +6,7 @@ import pytest
 from reading_helpers import ROWS, as_csv
 
 from storygraph.errors import UsageError
-from storygraph.workspace.export_formats import EXCEL_CELL, write_csv
+from storygraph.workspace.sharing.export_formats import EXCEL_CELL, write_csv
 
 
 def test_a_file_within_an_ingested_folder_is_not_replaced_from_anywhere(graph, tmp_path, monkeypatch):

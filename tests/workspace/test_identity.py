@@ -6,7 +6,7 @@ from reading_helpers import as_lines
 
 import storygraph
 from storygraph.errors import NotFound, UsageError
-from storygraph.workspace import arrivals, claims
+from storygraph.workspace.loading import arrivals, claims
 
 URL = "https://lake.example/2024/gale-shuts-port"
 TEXT = "The harbour master closed the port on Monday after gusts tore two ferries from their moorings."

@@ -6,8 +6,8 @@ import pytest
 
 from storygraph.errors import NotFound, UsageError
 from storygraph.store.written import as_written
-from storygraph.workspace.matching import hits
-from storygraph.workspace.terms import query_terms
+from storygraph.workspace.finding.matching import hits
+from storygraph.workspace.finding.terms import query_terms
 
 TEXTS = {
     "who": "Doctors at the WHO warned of a fever that spreads among those who swim.",

@@ -13,7 +13,7 @@ from reading_helpers import as_csv, as_lines, as_rss, serving
 
 import storygraph
 from storygraph.reading import following
-from storygraph.workspace import watching
+from storygraph.workspace.loading import watching
 from storygraph.workspace.session import Session
 
 PATIENCE = 120  # seconds; only a failing test waits this long

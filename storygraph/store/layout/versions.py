@@ -5,5 +5,5 @@ from storygraph.store.tables import Records
 
 # For a story of several rows: {"rows": the digest of each, "versions": each wording, in the order of arrival}
 HISTORY = Records("story.history", rows=8)
-# The stories that rows with an address or id belong to; see workspace/claims.py. Entries outlast a removal.
+# The stories that rows with an address or id belong to; see workspace/loading/claims.py. Entries outlast a removal.
 CLAIMS = Index("stories.by_claim")

@@ -9,7 +9,7 @@ from storygraph.model.chain import Chain, NoChain, chain_id
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
 from storygraph.web.controls import Controls
-from storygraph.workspace import connecting
+from storygraph.workspace.chaining import connecting
 from storygraph.workspace.facade import Workspace
 
 

@@ -10,9 +10,9 @@ from storygraph.web.charts.volume import volume
 from storygraph.web.content.stories import by_id, listing, with_stories
 from storygraph.web.content.timelines import both_sides
 from storygraph.web.listing import PAGE_SIZE, Page, Scope, Values
-from storygraph.workspace import looking
-from storygraph.workspace.outlets import first_reports
-from storygraph.workspace.subjects import storyline_name
+from storygraph.workspace.finding import looking
+from storygraph.workspace.telling.outlets import first_reports
+from storygraph.workspace.telling.subjects import storyline_name
 
 CHARTED = 30  # events offered to the chart, which draws those that fit
 ORDERS = ("", "size", "largest", "newest", "oldest")  # with words, "size" counts only the stories that match

@@ -10,7 +10,7 @@ from storygraph.web.content.stories import listing, newest_first
 from storygraph.web.content.storylines import as_lanes
 from storygraph.web.content.timelines import told
 from storygraph.web.listing import Page, Scope, Values
-from storygraph.workspace.names import describe_names, known_name, name_numbers
+from storygraph.workspace.finding.names import describe_names, known_name, name_numbers
 
 NAMES, STORYLINES, STORIES = 48, 5, 10  # on a page
 LEAST_SHARE = 0.1  # of the stories that a name has in its first storyline, for another to be shown

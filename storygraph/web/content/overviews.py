@@ -11,7 +11,7 @@ from storygraph.web.content.stories import stories
 from storygraph.web.content.storylines import storylines
 from storygraph.web.content.timelines import told
 from storygraph.web.listing import Scope, Values
-from storygraph.workspace.looking import story_numbers
+from storygraph.workspace.finding.looking import story_numbers
 
 LANES, EVENTS, FOUND = 12, 10, 5  # on the home page; a search shows `FOUND` of each kind
 CHAPTERS, CHAPTER_LENGTH = 5, 6  # storylines in a briefing, and entries in each one's timeline

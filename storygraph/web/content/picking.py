@@ -12,12 +12,13 @@ from storygraph.store.layout.stories import COPY_OF, TIME
 from storygraph.store.snapshot import Snapshot
 from storygraph.web.content.stories import by_id
 from storygraph.web.listing import Scope
-from storygraph.workspace import searching, timelines
-from storygraph.workspace.candidates import candidates
-from storygraph.workspace.identity import stories_named
-from storygraph.workspace.looking import event_numbers
-from storygraph.workspace.matching.filters import Filters
-from storygraph.workspace.views import views, within
+from storygraph.workspace.finding import searching
+from storygraph.workspace.finding.candidates import candidates
+from storygraph.workspace.finding.looking import event_numbers
+from storygraph.workspace.finding.matching.filters import Filters
+from storygraph.workspace.finding.views import views, within
+from storygraph.workspace.loading.identity import stories_named
+from storygraph.workspace.telling import timelines
 
 OFFERED, MOST_OFFERED = 6, 60
 Basis = Literal["named", "unknown address", "sure", "doubtful", "leads to it", "came of it", "large"]

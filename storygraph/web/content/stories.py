@@ -15,10 +15,10 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.web.charts.volume import volume
 from storygraph.web.content.timelines import both_sides
 from storygraph.web.listing import PAGE_SIZE, Page, Scope, Values
-from storygraph.workspace import looking, searching, showing
-from storygraph.workspace.matching.filters import Filters
-from storygraph.workspace.subjects import storyline_name
-from storygraph.workspace.views import views
+from storygraph.workspace.finding import looking, searching, showing
+from storygraph.workspace.finding.matching.filters import Filters
+from storygraph.workspace.finding.views import views
+from storygraph.workspace.telling.subjects import storyline_name
 
 
 def stories(snapshot: Snapshot, scope: Scope, page: int = 1, size: int = PAGE_SIZE) -> Values:

@@ -16,8 +16,8 @@ from storygraph.web.charts.volume import volume
 from storygraph.web.content.stories import with_stories
 from storygraph.web.content.timelines import told
 from storygraph.web.listing import PAGE_SIZE, Page, Scope, Values
-from storygraph.workspace import storylines as questions
-from storygraph.workspace.views import within
+from storygraph.workspace.finding.views import within
+from storygraph.workspace.telling import storylines as questions
 
 LANES_A_FEED = 3  # more curves than this would tangle, and the faintest are often chance
 

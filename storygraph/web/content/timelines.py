@@ -5,7 +5,7 @@ from storygraph.model.timeline import Timeline
 from storygraph.model.views import StoryView
 from storygraph.store.snapshot import Snapshot
 from storygraph.web.listing import Scope
-from storygraph.workspace import timelines
+from storygraph.workspace.telling import timelines
 
 SIDE_LENGTH = 4
 

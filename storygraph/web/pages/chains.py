@@ -16,8 +16,8 @@ from storygraph.web.controls import Controls
 from storygraph.web.listing import Scope
 from storygraph.web.pages.asking import download, graph, number, page, reading, text
 from storygraph.web.wording import href, plain
-from storygraph.workspace import keeping
-from storygraph.workspace.naming import locate
+from storygraph.workspace.chaining import keeping
+from storygraph.workspace.finding.naming import locate
 from storygraph.workspace.session import Session
 
 pages = Blueprint("chains", __name__)

@@ -11,7 +11,7 @@ from storygraph.web.content.picking import MOST_OFFERED, OFFERED, Offer, matchin
 from storygraph.web.listing import Page, Scope
 from storygraph.web.pages.asking import graph, number, page, page_number, reading, scope, text
 from storygraph.web.wording import href
-from storygraph.workspace.views import views
+from storygraph.workspace.finding.views import views
 
 pages = Blueprint("picking", __name__)
 

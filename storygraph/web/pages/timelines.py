@@ -10,7 +10,7 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.web import reports
 from storygraph.web.listing import PAGE_SIZE, Scope
 from storygraph.web.pages.asking import download, number, page, reading, scope
-from storygraph.workspace import digests, timelines
+from storygraph.workspace.telling import digests, timelines
 
 pages = Blueprint("timelines", __name__)
 

@@ -8,8 +8,8 @@ from storygraph.model.fitted import Signals, fitted_weights, log_odds
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.candidates import Candidates
 from storygraph.workspace.chaining.gathering import links_among
+from storygraph.workspace.finding.candidates import Candidates
 
 CONSIDERED = 8  # readings of each end
 

@@ -16,10 +16,10 @@ from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import COPY_OF, KEY
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.window import Window
+from storygraph.workspace.chaining.concepts import extent
 from storygraph.workspace.chaining.gathering import best, kinship, links_among, storyline_of
 from storygraph.workspace.chaining.legs import Leg, Legs
 from storygraph.workspace.chaining.steps import steps
-from storygraph.workspace.concepts import extent
 
 BIG, LEFT_OUT = 0.45, 5  # the least worth of a development that is listed as left out, and how many are
 REPEAT = 0.12  # see `Links.repetition`

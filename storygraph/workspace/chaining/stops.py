@@ -7,11 +7,11 @@ from storygraph.store.layout.developments import DEVELOPMENT
 from storygraph.store.layout.events import EVENT, FIRST, MEMBERS
 from storygraph.store.layout.stories import COPY_OF, TIME
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.candidates import Candidates
 from storygraph.workspace.chaining.ends import chosen_together
-from storygraph.workspace.identity import stories_named
-from storygraph.workspace.matching import matches
-from storygraph.workspace.naming import event_number, known_event, named_exactly, taken, worded
+from storygraph.workspace.finding.candidates import Candidates
+from storygraph.workspace.finding.matching import matches
+from storygraph.workspace.finding.naming import event_number, known_event, named_exactly, taken, worded
+from storygraph.workspace.loading.identity import stories_named
 from storygraph.workspace.session import log
 
 

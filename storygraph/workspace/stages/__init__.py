@@ -25,7 +25,6 @@ STAGES = {
     "events": "Finding events",
     "names": "Finding names",
     "developments": "Finding developments",
-    "dates": "Reading dates",
     "storylines": "Following storylines",
     "concepts": "Mining concepts",
 }
@@ -58,6 +57,4 @@ def reset(snapshot: Snapshot) -> None:
 
 
 def _stages() -> Iterator[tuple[str, ModuleType]]:
-    from importlib.util import find_spec
-
-    return ((name, import_module(f"{__name__}.{name}")) for name in STAGES if find_spec(f"{__name__}.{name}"))
+    return ((name, import_module(f"{__name__}.{name}")) for name in STAGES)

@@ -29,7 +29,7 @@ def join_events(snapshot: Snapshot, batch: Batch) -> None:
     if not snapshot.header.totals.events:
         model.loaded(name)  # fail now, and not on the day that a second language comes
     if not len(rows := speaking_rows(corpus, analysis.event, analysis.last_event)):
-        return None
+        return
     speakers = Speakers.of(
         corpus, rows, analysis.event, analysis.last_event, _meanings(snapshot, name, corpus.numbers[rows])
     )

@@ -8,11 +8,11 @@ from storygraph.model.chain import LONGEST_CHAIN, Chain, Influence, Method, Scor
 from storygraph.store.chains import find_chain
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.chaining.explaining import explain
+from storygraph.workspace.chaining.keeping import save_if_free
 from storygraph.workspace.chaining.legs import Legs
 from storygraph.workspace.chaining.planning import find_chains
 from storygraph.workspace.chaining.stops import analysed_story, avoided, stops_of
-from storygraph.workspace.keeping import save_if_free
-from storygraph.workspace.naming import listed
+from storygraph.workspace.finding.naming import listed
 from storygraph.workspace.session import Session, log
 
 

@@ -12,9 +12,9 @@ from storygraph.errors import GraphUnfinished, InputError, StoreBusy, StoreError
 from storygraph.model.story import Story
 from storygraph.reading import ReadOptions
 from storygraph.text import languages
-from storygraph.workspace.alerts import Alert, Announcer
 from storygraph.workspace.detecting import detect
-from storygraph.workspace.ingesting import Ingested, add_stories, source_names
+from storygraph.workspace.loading.alerts import Alert, Announcer
+from storygraph.workspace.loading.ingesting import Ingested, add_stories, source_names
 from storygraph.workspace.session import Session, log
 
 RETRY_SECONDS = 2

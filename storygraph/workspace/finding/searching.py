@@ -9,13 +9,10 @@ import numpy as np
 from storygraph.model.kind import KindName
 from storygraph.model.views import StoryView
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.matching import Reading, allowed, matches, ranked, read_query, scored
-from storygraph.workspace.matching.filters import Filters
+from storygraph.workspace.finding.matching import Reading, allowed, ranked, read_query, scored
+from storygraph.workspace.finding.matching.filters import Filters
+from storygraph.workspace.finding.views import views
 from storygraph.workspace.session import log
-from storygraph.workspace.terms import query_terms
-from storygraph.workspace.views import views
-
-__all__ = ["Results", "matches", "query_terms", "results", "search", "search_numbers"]
 
 RERANKED = 100  # of the best matches, those that have the words side by side come first
 
@@ -48,10 +45,6 @@ def search(
     for note in found.notes:
         log.warning(note)
     return list(views(snapshot, found.numbers[offset:][:limit]))
-
-
-def search_numbers(snapshot: Snapshot, query: str, since: date | None = None, until: date | None = None) -> np.ndarray:
-    return results(snapshot, query, Filters(since, until)).numbers
 
 
 def results(snapshot: Snapshot, text: str, filters: Filters) -> Results:

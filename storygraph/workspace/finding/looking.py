@@ -15,12 +15,12 @@ from storygraph.store.layout.events import EVENT, FIRST, MEMBERS, SIZE, START
 from storygraph.store.layout.stories import KEY
 from storygraph.store.names import name_stories
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.matching import matches
-from storygraph.workspace.matching.filters import Filters
-from storygraph.workspace.names import find_name
-from storygraph.workspace.naming import known_event
-from storygraph.workspace.storylines import known_storyline
-from storygraph.workspace.views import views, within
+from storygraph.workspace.finding.matching import matches
+from storygraph.workspace.finding.matching.filters import Filters
+from storygraph.workspace.finding.names import find_name
+from storygraph.workspace.finding.naming import known_event
+from storygraph.workspace.finding.views import views, within
+from storygraph.workspace.telling.storylines import known_storyline
 
 EventOrder = Literal["size", "newest", "oldest"]
 MENTION = 0.1  # what a story that only mentions a name counts for, beside one that is about it

@@ -12,9 +12,9 @@ from storygraph.reading.addresses import address_key, without_tracking
 from storygraph.reading.values import GUID_SCOPE
 from storygraph.store.layout.versions import HISTORY
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.claims import Register, address_claim, address_of, content_of, holders, ladders
-from storygraph.workspace.evidence import dates_agree, resemblance, same_at_one_address, same_under_one_id
-from storygraph.workspace.history import History, digest, plain_id, updated_at
+from storygraph.workspace.loading.claims import Register, address_claim, address_of, content_of, holders, ladders
+from storygraph.workspace.loading.evidence import dates_agree, resemblance, same_at_one_address, same_under_one_id
+from storygraph.workspace.loading.history import History, digest, plain_id, updated_at
 
 
 @dataclass

@@ -10,9 +10,9 @@ from storygraph.store.graph.nodes import LABELS
 from storygraph.store.names import name_texts
 from storygraph.store.neo4j import browser as neo4j_browser
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.names import known_name
-from storygraph.workspace.naming import locate
-from storygraph.workspace.terms import query_terms
+from storygraph.workspace.finding.names import known_name
+from storygraph.workspace.finding.naming import locate
+from storygraph.workspace.finding.terms import query_terms
 
 IDS = {"storyline": r"S\d+", "event": r"E\d+", "chain": r"K[0-9a-f]{10}", "concept": r"C[0-9a-f]{14}", "topic": r"T\d+"}
 

@@ -11,7 +11,7 @@ from storygraph.store.chains import SavedChain, saved_chain, saved_chains
 from storygraph.store.graph.view import LABEL_NAMES, View
 from storygraph.store.layout.events import MEMBERS
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.naming import known_event, listed, locate
+from storygraph.workspace.finding.naming import known_event, listed, locate
 from storygraph.workspace.session import Session
 
 if TYPE_CHECKING:

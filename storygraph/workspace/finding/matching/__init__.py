@@ -10,8 +10,8 @@ from storygraph.store.layout import stories, words
 from storygraph.store.layout.words import MOST_COUNTED
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.query import Query, parse
-from storygraph.workspace.matching.hits import Finder, Hits
-from storygraph.workspace.terms import store_languages
+from storygraph.workspace.finding.matching.hits import Finder, Hits
+from storygraph.workspace.finding.terms import store_languages
 
 ALL = 0.999  # of a query's words, less rounding
 TITLE_WEIGHT = 1.0  # a word in the title counts this much again

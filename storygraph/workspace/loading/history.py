@@ -14,7 +14,7 @@ from storygraph.model.story import Story
 from storygraph.reading.addresses import address_key
 from storygraph.reading.dates import DateReader
 from storygraph.text.notices import is_barrier, is_correction
-from storygraph.workspace.evidence import dates_agree, is_excerpt
+from storygraph.workspace.loading.evidence import dates_agree, is_excerpt
 
 SUPERSEDED = "_superseded"  # in `meta`, from format 1: checksums of the wordings that were replaced and not kept
 _UPDATED = re.compile("updat|modif|edited|revised", re.IGNORECASE)

@@ -16,8 +16,8 @@ from storygraph.store.layout.developments import KIND
 from storygraph.store.names import name_stories
 from storygraph.store.snapshot import Snapshot
 from storygraph.text import languages
-from storygraph.workspace.names import known_name
-from storygraph.workspace.views import within
+from storygraph.workspace.finding.names import known_name
+from storygraph.workspace.finding.views import within
 
 LISTED = 8  # outlets in an error
 

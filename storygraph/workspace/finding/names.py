@@ -15,7 +15,7 @@ from storygraph.store.names import name_texts
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import Numbers
 from storygraph.text.languages import unaccented
-from storygraph.workspace.terms import readings
+from storygraph.workspace.finding.terms import readings
 
 SPELLINGS, NEAREST = 8, 3  # how many are given
 

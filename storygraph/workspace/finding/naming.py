@@ -10,9 +10,9 @@ import numpy as np
 from storygraph.errors import NotFound
 from storygraph.store.layout import events, stories
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.candidates import Candidates, candidates
-from storygraph.workspace.identity import stories_named
-from storygraph.workspace.matching import matches
+from storygraph.workspace.finding.candidates import Candidates, candidates
+from storygraph.workspace.finding.matching import matches
+from storygraph.workspace.loading.identity import stories_named
 from storygraph.workspace.session import log
 
 OTHERS = 4  # runners-up that are given

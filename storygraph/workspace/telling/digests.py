@@ -13,9 +13,9 @@ from storygraph.store.layout.events import EVENT, FIRST, SIZE, START
 from storygraph.store.layout.stories import KEY, OUTLET, TIME, day_keys
 from storygraph.store.snapshot import Snapshot
 from storygraph.timelines.coverage import EPOCH
-from storygraph.workspace.subjects import of_stories
-from storygraph.workspace.timelines import main_entries, own_entry, require_analysis
-from storygraph.workspace.views import within
+from storygraph.workspace.finding.views import within
+from storygraph.workspace.telling.subjects import of_stories
+from storygraph.workspace.telling.timelines import main_entries, own_entry, require_analysis
 
 ENTRIES = 10
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from storygraph.model.story import Story
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.claims import are_claimed, first_keys, identify
-from storygraph.workspace.identity import oldest_first
+from storygraph.workspace.loading.claims import are_claimed, first_keys, identify
+from storygraph.workspace.loading.identity import oldest_first
 
 BATCH_STORIES, BATCH_CHARACTERS = 8000, 12_000_000
 HELD_CHARACTERS = 60_000_000  # beyond this, rows wait in a temporary file

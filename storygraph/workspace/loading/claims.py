@@ -16,7 +16,7 @@ from storygraph.reading.values import GUID_SCOPE
 from storygraph.store.layout.stories import BY_ID, INGEST, id_keys
 from storygraph.store.layout.versions import CLAIMS
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.history import digest, plain_id
+from storygraph.workspace.loading.history import digest, plain_id
 
 CROWD = 8  # stories under one key
 WAS_CROWD = CROWD - 1  # the index of ids, which has one of them, does forget a removed story

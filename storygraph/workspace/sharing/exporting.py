@@ -16,13 +16,13 @@ from storygraph.store import described
 from storygraph.store.chains import saved_chain
 from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.export_formats import Record, write_csv, write_jsonl
-from storygraph.workspace.files import replacing
-from storygraph.workspace.graphing import view
-from storygraph.workspace.graphml import write_graphml
-from storygraph.workspace.looking import event_numbers, story_numbers
-from storygraph.workspace.matching import matches
-from storygraph.workspace.views import views
+from storygraph.workspace.finding.looking import event_numbers, story_numbers
+from storygraph.workspace.finding.matching import matches
+from storygraph.workspace.finding.views import views
+from storygraph.workspace.sharing.export_formats import Record, write_csv, write_jsonl
+from storygraph.workspace.sharing.files import replacing
+from storygraph.workspace.sharing.graphing import view
+from storygraph.workspace.sharing.graphml import write_graphml
 
 Contents = Literal["stories", "events", "graph"]
 Format = Literal["csv", "jsonl", "graphml"]

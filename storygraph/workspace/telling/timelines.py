@@ -16,12 +16,12 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.text.sentences import UNQUOTABLE, best_sentence, flaws, shortened
 from storygraph.timelines.days import day_it_happened, language_of
 from storygraph.timelines.drawing import LONGEST, Drawing, Model
-from storygraph.workspace import subjects
-from storygraph.workspace.gathering import MOST_READ, calendar_of
-from storygraph.workspace.naming import locate
+from storygraph.workspace.finding.naming import locate
+from storygraph.workspace.finding.views import views
 from storygraph.workspace.session import log
-from storygraph.workspace.subjects import Subject
-from storygraph.workspace.views import views
+from storygraph.workspace.telling import subjects
+from storygraph.workspace.telling.gathering import MOST_READ, calendar_of
+from storygraph.workspace.telling.subjects import Subject
 
 SMALL_ARCHIVE = 1500  # stories, all of which are read
 READ_FOR_AN_ENTRY = 60

@@ -14,8 +14,8 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.timelines.belonging import belonging
 from storygraph.timelines.coverage import Coverage
 from storygraph.timelines.days import Calendar
-from storygraph.workspace.subjects import Subject
-from storygraph.workspace.views import within
+from storygraph.workspace.finding.views import within
+from storygraph.workspace.telling.subjects import Subject
 
 MOST_READ = 750  # stories. Twice as many are weighed, by their counts alone
 OF_A_BURST = 8  # when there are too many, so many stand for an event's day

@@ -21,10 +21,10 @@ from storygraph.store.layout.versions import HISTORY
 from storygraph.store.snapshot import Snapshot
 from storygraph.text import languages
 from storygraph.text.recognising import recognise
-from storygraph.workspace.arrivals import Arrivals, batches
-from storygraph.workspace.claims import file_unshared
-from storygraph.workspace.identity import Settlement, Tally, stories_named
 from storygraph.workspace.indexing.stories import drop_stories, put_stories
+from storygraph.workspace.loading.arrivals import Arrivals, batches
+from storygraph.workspace.loading.claims import file_unshared
+from storygraph.workspace.loading.identity import Settlement, Tally, stories_named
 from storygraph.workspace.session import Session, log
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]

@@ -16,9 +16,9 @@ from storygraph.store.layout.developments import DEVELOPMENT, KIND
 from storygraph.store.layout.events import EVENT, FIRST, MEMBERS
 from storygraph.store.layout.stories import PENDING
 from storygraph.store.snapshot import Snapshot
+from storygraph.workspace.finding.views import views
 from storygraph.workspace.session import Session, log
-from storygraph.workspace.subjects import storyline_name
-from storygraph.workspace.views import views
+from storygraph.workspace.telling.subjects import storyline_name
 
 EVENTS_AT_ONCE = 500
 # A development is big once it has this many stories, and this share of those that its event had before it.

@@ -18,7 +18,7 @@ from storygraph.model.kind import Kind
 from storygraph.store.layout import developments, events, stories, words
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.tokens import NO_TERM
-from storygraph.workspace.terms import store_languages
+from storygraph.workspace.finding.terms import store_languages
 
 POOL = 250  # stories that are read
 MOST_SENSES = 30

@@ -18,10 +18,10 @@ from storygraph.store.layout.events import EVENT, MEMBERS, SIZE, START
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
 from storygraph.storylines.branches import branches
-from storygraph.workspace.naming import event_number, known_event
-from storygraph.workspace.outlets import first_reports
-from storygraph.workspace.searching import matches
-from storygraph.workspace.views import within
+from storygraph.workspace.finding.matching import matches
+from storygraph.workspace.finding.naming import event_number, known_event
+from storygraph.workspace.finding.views import within
+from storygraph.workspace.telling.outlets import first_reports
 
 MENTION = 0.3  # what a story counts for if its title lacks the words
 ABOUT = 0.05  # the least that a storyline's stories count for on average, if it is to match some words

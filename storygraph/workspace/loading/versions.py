@@ -6,8 +6,8 @@ from datetime import datetime
 from storygraph.errors import NotFound
 from storygraph.store.layout.versions import HISTORY
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.history import History
-from storygraph.workspace.identity import stories_named
+from storygraph.workspace.loading.history import History
+from storygraph.workspace.loading.identity import stories_named
 from storygraph.workspace.session import Session
 
 

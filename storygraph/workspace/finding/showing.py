@@ -21,13 +21,13 @@ from storygraph.store.names import name_stories, story_names
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.storylines import edges_into, edges_out_of, leads
 from storygraph.store.written import as_written
-from storygraph.workspace.matching.filters import Filters
-from storygraph.workspace.names import describe_names, find_name
-from storygraph.workspace.naming import event_number, known_event, resolve
-from storygraph.workspace.outlets import first_reports
-from storygraph.workspace.storylines import storyline, storyline_number
-from storygraph.workspace.versions import versions_of
-from storygraph.workspace.views import views
+from storygraph.workspace.finding.matching.filters import Filters
+from storygraph.workspace.finding.names import describe_names, find_name
+from storygraph.workspace.finding.naming import event_number, known_event, resolve
+from storygraph.workspace.finding.views import views
+from storygraph.workspace.loading.versions import versions_of
+from storygraph.workspace.telling.outlets import first_reports
+from storygraph.workspace.telling.storylines import storyline, storyline_number
 
 Detail = Explanation | EventDetail | StorylineDetail | SubjectDetail | Chain
 WORDS, SHARES = 12, 5  # how many an explanation gives

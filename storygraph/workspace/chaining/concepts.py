@@ -12,7 +12,7 @@ from storygraph.store.layout.events import DF
 from storygraph.store.layout.words import TERM_KEY
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.chaining.steps import steps
-from storygraph.workspace.terms import query_terms
+from storygraph.workspace.finding.terms import query_terms
 
 
 def concepts(snapshot: Snapshot, words: str = "", *, limit: int | None = 20) -> list[Concept]:

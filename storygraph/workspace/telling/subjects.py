@@ -19,12 +19,12 @@ from storygraph.store.layout.words import POSTINGS
 from storygraph.store.names import name_stories
 from storygraph.store.snapshot import Snapshot
 from storygraph.timelines.coverage import gists
-from storygraph.workspace.candidates import candidates
-from storygraph.workspace.names import find_name
-from storygraph.workspace.naming import event_number, known_event, no_match
-from storygraph.workspace.searching import matches
-from storygraph.workspace.storylines import known_storyline, storyline_number
-from storygraph.workspace.views import within
+from storygraph.workspace.finding.candidates import candidates
+from storygraph.workspace.finding.matching import matches
+from storygraph.workspace.finding.names import find_name
+from storygraph.workspace.finding.naming import event_number, known_event, no_match
+from storygraph.workspace.finding.views import within
+from storygraph.workspace.telling.storylines import known_storyline, storyline_number
 
 ENOUGH_OF_THE_WORDS = 0.75  # some story must hold this much of a question
 BEST_MATCHES = 5  # they show what a sure match scores

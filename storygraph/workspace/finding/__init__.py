@@ -1,0 +1,1 @@
+"""From typed words to stories, names and happenings, and listing or showing what was found."""

@@ -1,0 +1,1 @@
+"""Stories in and out: `ingest`, `remove` and `watch`, identity and versions."""

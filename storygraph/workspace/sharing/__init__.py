@@ -1,0 +1,1 @@
+"""The store elsewhere: exports, the graph, and copies."""

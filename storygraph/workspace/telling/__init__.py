@@ -1,0 +1,1 @@
+"""An archive's story: storylines, timelines and digests."""
