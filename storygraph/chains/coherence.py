@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from storygraph.chains.influence import word_reach
 from storygraph.errors import StorygraphError
 from storygraph.model.chain import Scoring
+from storygraph.model.sets import unique
 
 WORDS_PER_LINK = 20  # offered to the program; weaker words than these seldom change its optimum
 CLEARLY = 0.8  # a rival is beaten if its minedge is under this share of the chain's
@@ -79,7 +80,7 @@ def activate(influence: np.ndarray, k_total: float, k_trans: float) -> np.ndarra
     weakest = program.add_variable("weakest", 0)
     active: list[dict[int, pulp.LpVariable]] = [{} for _ in influence]
     switches = []
-    for word in np.unique(strongest[np.take_along_axis(influence, strongest, 1) > 0]).tolist():
+    for word in unique(strongest[np.take_along_axis(influence, strongest, 1) > 0]).tolist():
         useful = np.flatnonzero(influence[:, word])
         before, initiations = 0, []
         for link in range(useful[0], useful[-1] + 1):

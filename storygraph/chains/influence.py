@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.model.chain import Influence
+from storygraph.model.sets import unique
 from storygraph.model.sparse import entries_by_column, with_data
 
 RESTART = 0.25
@@ -25,7 +26,7 @@ def word_reach(
     mass = frequencies.T @ per_token  # the sum of p(w|d) over the sample
     own = frequencies[rows]
     if influence == "direct":  # eq. 3: p(w|i)·p(j|w), where p(j|w) = p(w|j) / mass[w]
-        terms = np.unique(own.indices)
+        terms = unique(own.indices)
         whole = mass[terms] * df[terms] / entries_by_column(counts)[terms]
         return terms, own[:, terms].toarray() * per_token[rows, None] / np.sqrt(whole, dtype=float)
     terms = np.flatnonzero(mass)

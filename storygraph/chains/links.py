@@ -11,6 +11,7 @@ from storygraph.chains.threads import Threads
 from storygraph.model.analysis import NAME, Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.fitted import Signals, Weights, chance, log_odds
+from storygraph.model.sets import intersection
 from storygraph.model.sparse import with_data
 
 WEAK = 0.5  # a link with a lower chance is marked
@@ -75,7 +76,7 @@ class Links:
 
     def concept(self, one: int, other: int) -> np.ndarray:
         """The columns of the terms of the most specific concept that holds both."""
-        return np.intersect1d(self.key_terms[[one]].indices, self.key_terms[[other]].indices)
+        return intersection(self.key_terms[[one]].indices, self.key_terms[[other]].indices)
 
 
 def _products(vectors: csr_array) -> np.ndarray:

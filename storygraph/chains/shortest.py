@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from storygraph.chains.astar import astar
 from storygraph.chains.distance import soergel
+from storygraph.model.sets import unique
 
 MAX_DISTANCE = 0.92
 CLIQUE = 20
@@ -28,7 +29,7 @@ def shortest_path(
 
     def successors(story: int) -> Iterator[tuple[int, float, float]]:
         if story not in expanded:
-            sharing = np.unique(holders[terms[[story]].indices].indices)
+            sharing = unique(holders[terms[[story]].indices].indices)
             later = sharing[sharing > story if forward else sharing != story]
             distances = soergel(vectors[later], vectors[[story]])
             nearest = np.argsort(distances, kind="stable")[:clique]

@@ -12,6 +12,7 @@ from storygraph.chains.surroundings import Surroundings, top_mean
 from storygraph.model.analysis import PLACE
 from storygraph.model.arrays import positions
 from storygraph.model.fitted import Signals
+from storygraph.model.sets import union
 from storygraph.model.sparse import with_data
 from storygraph.model.story import Story
 from storygraph.text.dates import mentions
@@ -60,7 +61,7 @@ def step_signals(around: Surroundings, read: Read) -> Signals:
 def _coverage(around: Surroundings) -> Coverage:
     analysis, others = around.analysis, around.is_original & (around.days >= around.days[around.start])
     others[around.candidates] = False
-    rows = np.union1d([around.start, around.goal, *around.candidates], highest(around.relevance * others, WITNESSES))
+    rows = union([around.start, around.goal, *around.candidates], highest(around.relevance * others, WITNESSES))
     development = analysis.development[rows]
     present = np.bincount(development[development >= 0], minlength=len(others))
     unseen = np.maximum(analysis.development_size - present, 0)[rows]

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from storygraph.model.sets import unique
+
 # Eqs. 22 and 23 with the usual TDT costs: 1 for a miss, 0.1 for a false alarm, and 2% of stories new.
 FALSE_ALARM_WEIGHT = 0.1 * 0.98 / (1.0 * 0.02)
 
@@ -53,7 +55,7 @@ def evaluate(
         scheme=scheme,
         stories=len(labels),
         labelled_events=int(truth.sum()),
-        found_events=len(np.unique(event)),
+        found_events=len(unique(event)),
         in_use=Errors.at(threshold, np.mean(~first[truth]), np.mean(first[~truth])),
         best=min(curve, key=lambda errors: errors.cost),
         b_cubed=b_cubed(event, labels),
@@ -76,7 +78,7 @@ def det_curve(novelty: np.ndarray, truth: np.ndarray) -> list[Errors]:
     miss, false_alarm = np.append(0, firsts.cumsum()) / firsts.sum(), 1 - np.append(0, olds.cumsum()) / olds.sum()
     thresholds = np.concatenate([[0], (levels[1:] + levels[:-1]) / 2, [1]])
     steps = np.flatnonzero(firsts)
-    cuts = np.unique(np.concatenate([steps, steps + 1, [len(levels)]]))[::-1]
+    cuts = unique(np.concatenate([steps, steps + 1, [len(levels)]]))[::-1]
     return [Errors.at(thresholds[cut], miss[cut], false_alarm[cut]) for cut in cuts]
 
 

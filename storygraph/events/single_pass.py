@@ -7,6 +7,7 @@ import numpy as np
 from storygraph.events.nearest import nearest
 from storygraph.events.schemes import nearest_by_topics, vectors
 from storygraph.model.analysis import PENDING, Analysis
+from storygraph.model.sets import union
 
 # Given some rows in some order (None for all) and places among them: each one's closest place before it, or -1,
 # and its novelty.
@@ -32,7 +33,7 @@ def cluster(analysis: Analysis, rows: np.ndarray, closest: Closest, threshold: f
     # A late arrival may be the real start of a known event: look again, with the order reversed.
     known = np.flatnonzero(analysis.event != PENDING)
     if len(late := rows[rows < known.max(initial=-1)]):
-        among = np.union1d(known, late)[::-1]
+        among = union(known, late)[::-1]
         for row, place, novelty in zip(late[::-1], *closest(among, np.flatnonzero(np.isin(among, late)))):
             if novelty <= threshold and novelty < analysis.novelty[row]:
                 analysis.event[row] = analysis.event[among[place]]

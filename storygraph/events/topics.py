@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from storygraph.compiled import in_parallel
 from storygraph.events import gibbs
 from storygraph.events.gibbs import BETA, UNASSIGNED, Tokens, WordLists
+from storygraph.model.sets import unique
 
 THREADED_TOKENS = 50_000  # with fewer in a turn, starting threads costs more than they save
 FIRST_STORIES = 64
@@ -52,7 +53,7 @@ def infer_topics(
     counts: csr_array, word_topics: np.ndarray, totals: np.ndarray, vocabulary: int, sweeps: int, seeds: np.ndarray
 ) -> np.ndarray:
     """Fold stories into a frozen model. Each story's result depends only on its own words and seed."""
-    used = np.unique(counts.indices)
+    used = unique(counts.indices)
     tokens, lists = _tokens(counts[:, used]), _word_lists(csr_array(word_topics[used]), 0)
     story_topics = np.zeros((counts.shape[0], len(totals)), np.int32)
     seeds = np.array(seeds, np.uint64)

@@ -9,6 +9,7 @@ from storygraph.events.reduction import kept_terms
 from storygraph.events.schemes import weigh
 from storygraph.events.topics import fit_topics, infer_topics, topical_association
 from storygraph.model.analysis import Analysis
+from storygraph.model.sets import unique
 from storygraph.model.settings import Settings
 from storygraph.model.sparse import entries_by_column, overlay, select, with_data
 
@@ -84,7 +85,7 @@ def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> No
         size = WINDOW if before >= WINDOW else 1
         if before + size <= len(stream):
             counts = analysis.counts[stream[before : before + size]]
-            vocabulary += int(np.count_nonzero(df[np.unique(counts.indices)] == 0))
+            vocabulary += int(np.count_nonzero(df[unique(counts.indices)] == 0))
             terms, modelled = _narrowed(select(counts, kept[counts.indices]))
             _, learnt = fit_topics(modelled, settings.topics, settings.sweeps, model[terms], before, totals, vocabulary)
             model[terms] += learnt

@@ -10,6 +10,7 @@ import numpy as np
 
 from storygraph.model.corpus import Corpus, Shape
 from storygraph.model.fitted import cues
+from storygraph.model.sets import union, unique
 from storygraph.text import languages
 from storygraph.text.tokens import Tokeniser, term_keys
 
@@ -20,7 +21,7 @@ PAIRED_SHARE = 0.6  # its other word stands beside it in this share of its uses
 def spot_names(corpus: Corpus, tokens: np.ndarray, language: str) -> np.ndarray:
     """The places among these tokens that would have a capital in English."""
     is_person = _people(corpus, language)
-    return np.union1d(np.flatnonzero(is_person[tokens]), _places(corpus, tokens, language))
+    return union(np.flatnonzero(is_person[tokens]), _places(corpus, tokens, language))
 
 
 def _people(corpus: Corpus, language: str) -> np.ndarray:
@@ -46,7 +47,7 @@ def _people(corpus: Corpus, language: str) -> np.ndarray:
 
 def _places(corpus: Corpus, tokens: np.ndarray, language: str) -> np.ndarray:
     """By spelling, so that "Egyptian" is not "Egypt". Where particles cling to names, by term."""
-    forms = np.unique(tokens)
+    forms = unique(tokens)
     if is_declined := cues(__package__, language).get("declined"):
         known = np.append(corpus.term_keys, np.uint64(0))[corpus.form_terms[forms]].tolist()
     else:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from storygraph.model.arrays import run_starts, spans
+from storygraph.model.sets import unique
 from storygraph.store.tables import PAGES_AT_ONCE, Numbers, Table
 
 ENTRIES_PER_PAGE = 2048  # about: a key's entries stay together
@@ -130,7 +131,7 @@ class Index(Table):
     def _write(self, number: int, keys: np.ndarray, entries: np.ndarray) -> Segment:
         order = np.argsort(keys, kind="stable")
         keys, entries = keys[order], entries.take(order)
-        cuts = np.unique(keys.searchsorted(keys[::ENTRIES_PER_PAGE]))
+        cuts = unique(keys.searchsorted(keys[::ENTRIES_PER_PAGE]))
         numbers = self._numbers(entries.view(self.dtype))
         segment = Segment(number, len(cuts), len(keys), int(numbers.min()), int(numbers.max()))
         self.snapshot.pages.save(self._fence_key(segment), keys[cuts], np.ndarray.tobytes, 0)

@@ -11,6 +11,7 @@ import orjson
 
 from storygraph.errors import NotReady
 from storygraph.model.header import Header
+from storygraph.model.sets import union
 from storygraph.model.story import Story
 from storygraph.store.layout import FIRST_NUMBERS, header, stories
 from storygraph.store.pages import Pages, sealed, verified
@@ -144,4 +145,4 @@ class Snapshot:
 
         numbers = np.asarray(numbers, np.int64)
         originals = self[stories.COPY_OF][numbers]
-        return Window(self, self.in_order(np.union1d(numbers, originals[originals >= 0])), tokens)
+        return Window(self, self.in_order(union(numbers, originals[originals >= 0])), tokens)

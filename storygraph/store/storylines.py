@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.model.arrays import offsets
+from storygraph.model.sets import unique
 from storygraph.model.storyline import Lead, Storyline, storyline_id
 from storygraph.model.views import event_id, moment
 from storygraph.store.described import headlines, listed_words, shown_words
@@ -56,7 +57,7 @@ def edges_into(snapshot: Snapshot, events: Numbers) -> Edges:
 
 
 def edges_out_of(snapshot: Snapshot, events: Numbers) -> Edges:
-    edges = edges_into(snapshot, np.unique(snapshot[layout.BY_SOURCE].find(events)[1]))
+    edges = edges_into(snapshot, unique(snapshot[layout.BY_SOURCE].find(events)[1]))
     kept = np.isin(edges.source, events)
     return Edges(*(column[kept] for column in edges))
 

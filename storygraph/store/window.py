@@ -7,6 +7,7 @@ import numpy as np
 
 from storygraph.model.arrays import distinct, offsets, places_of, positions
 from storygraph.model.corpus import MARKS, Corpus, Shape, Spellings
+from storygraph.model.sets import union
 from storygraph.store.layout import events, stories, words
 from storygraph.store.tables import Numbers
 
@@ -136,7 +137,7 @@ class StoredCorpus(Corpus):
     def _stream(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         assert self.has_tokens, "ask for a window with tokens=True"
         lengths, tokens = self.snapshot[words.TOKENS].get(self.numbers)
-        forms = np.union1d(np.arange(MARKS), distinct(tokens))
+        forms = union(np.arange(MARKS), distinct(tokens))
         return offsets(lengths), places_of(tokens, forms), forms
 
     @cached_property

@@ -7,6 +7,7 @@ import numpy as np
 
 from storygraph.model.arrays import offsets, positions, run_starts
 from storygraph.model.corpus import MARKS, TITLE_END, Shape
+from storygraph.model.sets import unique
 from storygraph.store.layout import words
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import Numbers
@@ -36,7 +37,7 @@ def _commonest(
     """The form of each term in its group, or -1, and whether its capitals are its own."""
     read = [some[:STORIES_READ] for some in stories]
     lengths, tokens = snapshot[words.TOKENS].get(np.concatenate(read))
-    _, forms = snapshot[words.FORMS_BY_TERM].find(np.unique(terms))
+    _, forms = snapshot[words.FORMS_BY_TERM].find(unique(terms))
     at = np.flatnonzero(np.isin(tokens, forms))
     story, form = offsets(lengths).searchsorted(at, "right") - 1, tokens[at]
     group, vocabulary = np.repeat(np.arange(len(read)), list(map(len, read)))[story], snapshot.size("term")

@@ -11,6 +11,7 @@ from storygraph.model.arrays import offsets, spans
 from storygraph.model.corpus import Corpus
 from storygraph.model.describe import salience
 from storygraph.model.kind import Kind
+from storygraph.model.sets import unique
 from storygraph.model.sparse import entry_rows, with_data
 from storygraph.model.storyline import ENTRY, TRAITS
 from storygraph.storylines.wording import affair_keys
@@ -88,7 +89,7 @@ def profile(corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndar
 def _affair_wording(corpus: Corpus, rows: np.ndarray, vectors: csr_array) -> np.ndarray:
     """How much of each story's vector lies in words such as "scandal" and "talks"."""
     languages = np.array(corpus.languages)[rows]
-    keys = {name: affair_keys(name) for name in np.unique(languages).tolist()}
+    keys = {name: affair_keys(name) for name in unique(languages).tolist()}
     is_cue = np.isin(corpus.term_keys, np.concatenate(list(keys.values())))
     has_cues = np.isin(languages, [name for name in keys if len(keys[name])])
     return np.where(has_cues, with_data(vectors, vectors.data**2) @ is_cue, USUAL_WORDING)

@@ -14,6 +14,7 @@ import numpy as np
 
 from storygraph.model.arrays import offsets
 from storygraph.model.corpus import TITLE_END, Corpus, Shape
+from storygraph.model.sets import unique
 from storygraph.model.story import Story
 from storygraph.text.tokens import untagged_title
 
@@ -67,7 +68,7 @@ def _candidates(fingerprints: np.ndarray, start: int) -> list[list[int]]:
         firsts = np.searchsorted(band[rows], band[rows])
         later = np.flatnonzero((firsts < np.arange(len(rows))) & (rows >= start))
         pairs += [rows[later] << 32 | rows[later - 1], rows[later] << 32 | rows[firsts[later]]]
-    row, earlier = np.divmod(np.unique(np.concatenate(pairs)), 1 << 32)
+    row, earlier = np.divmod(unique(np.concatenate(pairs)), 1 << 32)
     return np.column_stack([row, earlier])[(fingerprints[row] == fingerprints[earlier]).sum(axis=1) > 1].tolist()
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.model.sets import unique
 from storygraph.text.languages import Language
 from storygraph.text.tokens import MARK_FORMS, NEIGHBOURS, NO_TERM, PUNCTUATION, Tokeniser, closed_up, term_keys
 
@@ -74,7 +75,7 @@ def parse(text: str, language: Language) -> Query:
 def query_keys(text: str, language: Language) -> np.ndarray:
     """The keys of a text's distinct terms, with no regard for operators."""
     keys = np.array([word.keys[0] for word in _Reader(language).words(text)], np.uint64)
-    return np.unique(keys[keys != NO_TERM])
+    return unique(keys[keys != NO_TERM])
 
 
 class _Group(NamedTuple):

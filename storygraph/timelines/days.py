@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from storygraph.model.fitted import Signals
+from storygraph.model.sets import union
 from storygraph.model.story import Story
 from storygraph.text.dates import Mention, is_background, mentions
 from storygraph.timelines.coverage import Coverage
@@ -66,7 +67,7 @@ class Calendar:
     @cached_property
     def days(self) -> np.ndarray:
         """Every day of which anything is told, ascending."""
-        return np.union1d(self.happened, self.named["day"])
+        return union(self.happened, self.named["day"])
 
     def between(self, since: date | None, until: date | None) -> np.ndarray:
         """Which of the `days` are in the span. By default, what the stories recall of long before is left out."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.model.fitted import Signals, Weights, fitted_weights, log_odds
+from storygraph.model.sets import unique
 from storygraph.timelines.days import Calendar
 from storygraph.timelines.telling import SHORT, Quotation, Telling
 
@@ -97,7 +98,7 @@ class Drawing:
     def _fitting_length(self) -> int:
         """An entry for each event of a small affair. A large one's grow with the square root of its reports."""
         coverage, reports = self.calendar.coverage, np.isfinite(self.odds)
-        events = len(np.unique(coverage.analysis.event[coverage.rows[reports]]))
+        events = len(unique(coverage.analysis.event[coverage.rows[reports]]))
         return min(max(round(1 + 1.1 * np.sqrt(coverage.mass[reports].sum())), min(events, FEW_EVENTS)), LONGEST)
 
     def _close(self, day: np.ndarray, discount: float) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from storygraph.model.chain import Chain
 from storygraph.model.header import Totals
 from storygraph.model.progress import silent
+from storygraph.model.sets import difference
 from storygraph.store.chains import put_chain
 from storygraph.store.format1 import Findings, Format1
 from storygraph.store.layout import events, header
@@ -40,4 +41,4 @@ def _adopt(snapshot: Snapshot, found: Findings) -> None:
         stages.analyse(snapshot, analysed, silent)
         snapshot[events.NOVELTY][analysed] = found.novelty[analysed]
         snapshot[events.NEAREST][analysed] = found.nearest[analysed]
-    set_pending(snapshot, np.setdiff1d(every, analysed))
+    set_pending(snapshot, difference(every, analysed))

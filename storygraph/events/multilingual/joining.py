@@ -11,6 +11,7 @@ from storygraph.events.blend.neighbours import Links
 from storygraph.model.arrays import numbered, pieces, rank_in_group
 from storygraph.model.corpus import Corpus
 from storygraph.model.fitted import Signals, Weights, log_odds
+from storygraph.model.sets import unique
 
 SPEAKERS = 3  # the first stories of an event in each of its languages
 REACH_DAYS = 45  # the furthest apart that stories are compared
@@ -43,7 +44,7 @@ def speaking_rows(corpus: Corpus, event: np.ndarray, last_known: int) -> np.ndar
     rows = rows[np.lexsort((language[rows], event[rows]))]
     rows = np.sort(rows[rank_in_group(event[rows].astype(np.int64) * len(corpus) + language[rows]) < SPEAKERS])
     is_new, is_wanted = event[rows] > last_known, np.zeros(len(rows), bool)
-    for own in np.unique(language[rows]):
+    for own in unique(language[rows]):
         is_own = language[rows] == own
         for is_asking, is_answering in ((is_own & is_new, ~is_own), (is_own, ~is_own & is_new)):
             begins, ends = _within_reach(days[rows[is_asking]], days[rows[is_answering]])

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from storygraph.model.arrays import pieces
+from storygraph.model.sets import unique
 from storygraph.store.chains import SavedChain
 from storygraph.store.graph.chains import chain_edges, chain_properties
 from storygraph.store.graph.links import LINKS
@@ -89,10 +90,10 @@ class View:
 
     def _around(self, stories: np.ndarray) -> dict[str, np.ndarray]:
         """The stories, and for each other label the nodes that the first link to it reaches."""
-        shown = {STORY.name: np.unique(stories)}
+        shown = {STORY.name: unique(stories)}
         for link in LINKS:
             if link.target.name not in shown:
-                shown[link.target.name] = np.unique(link.leaving(self._snapshot, shown[link.source.name]).targets)
+                shown[link.target.name] = unique(link.leaving(self._snapshot, shown[link.source.name]).targets)
         return shown
 
 

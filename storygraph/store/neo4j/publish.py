@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from storygraph.model.arrays import pieces
+from storygraph.model.sets import difference, unique
 from storygraph.store.graph.chains import chain_edges, chain_properties
 from storygraph.store.graph.links import LINKS, Edges, Link
 from storygraph.store.graph.nodes import LABELS, LEFT_OUT_WHEN_LEAN, STORY, Label
@@ -59,7 +60,7 @@ class Publisher:
             numbers = self.touched.get(table.name, parts[0])
             is_own = table.numbering == label.presence.numbering  # or else it is an event's, and bears on its stories
             parts.append(numbers if is_own else self.snapshot[events.MEMBERS].get(numbers)[1])
-        numbers = np.unique(np.concatenate(parts))
+        numbers = unique(np.concatenate(parts))
         return numbers[(self.snapshot[label.presence][numbers] > 0) == present]
 
     def _obsolete(self) -> np.ndarray:
@@ -73,7 +74,7 @@ class Publisher:
             held.append(self.lease.client.run("graph/keys", start=start, most=KEYS_AT_ONCE)[0][0])
         wanted = [label.keys(snapshot, label.present(snapshot)) for label in self.labels]
         wanted.append(id_keys(snapshot[CHAIN_ID].get(range(snapshot.size("chain"))), "Chain").view("i8"))
-        return np.setdiff1d(np.array([key for keys in held for key in keys], np.int64), np.concatenate(wanted))
+        return difference(np.array([key for keys in held for key in keys], np.int64), np.concatenate(wanted))
 
     def _delete(self, keys: np.ndarray) -> None:
         for some in pieces(keys.tolist(), DELETIONS_AT_ONCE):
@@ -82,7 +83,7 @@ class Publisher:
 
     def _nodes(self, label: Label) -> Iterator[Transaction]:
         stale = [(group, self._changed(label, group.tables)) for group in label.properties]
-        for numbers in pieces(np.unique(np.concatenate([changed for _, changed in stale])), NODES_READ_AT_ONCE):
+        for numbers in pieces(unique(np.concatenate([changed for _, changed in stale])), NODES_READ_AT_ONCE):
             rows: list[dict[str, Any]] = [{"_key": key} for key in label.keys(self.snapshot, numbers).tolist()]
             for group, changed in stale:
                 if len(places := np.flatnonzero(np.isin(numbers, changed))):

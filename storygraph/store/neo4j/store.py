@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from storygraph.errors import GraphUnfinished, StoreError
+from storygraph.model.sets import unique
 from storygraph.store.neo4j.client import Client, Lease, batched
 from storygraph.store.neo4j.commit import Commit, Touched, decode_touched, encode_touched
 from storygraph.store.neo4j.format1 import read_format_1
@@ -102,7 +103,7 @@ class Neo4jStore:
         is_behind = not (self._seen.published or self._seen.format_1)
         touched = decode_touched(self.get([TOUCHED])[TOUCHED]) if is_behind else {}
         for name, parts in snapshot.touched.items():
-            touched[name] = np.unique(np.concatenate([touched.get(name, parts[0]), *parts]))
+            touched[name] = unique(np.concatenate([touched.get(name, parts[0]), *parts]))
         return touched
 
     def _publish(self, lease: Lease, snapshot: "Snapshot", touched: Touched) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from storygraph.errors import NotFound, UsageError, require
 from storygraph.model.chain import Chain, NoChain, chain_id
+from storygraph.model.sets import unique
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
 from storygraph.web.controls import Controls
@@ -42,7 +43,7 @@ def place_of(snapshot: Snapshot, controls: Controls, story: str) -> int:
 
 def _in_order(snapshot: Snapshot, ids: list[str]) -> list[str]:
     """In story order. Empty if they have none, because one is no story's id or all are undated."""
-    numbers = np.unique(snapshot.numbers_of(ids))
+    numbers = unique(snapshot.numbers_of(ids))
     has_order = numbers[0] >= 0 and not np.isnan(snapshot[TIME][numbers]).all()
     return snapshot.ids(snapshot.in_order(numbers)) if has_order else []
 

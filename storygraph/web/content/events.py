@@ -3,6 +3,7 @@
 import numpy as np
 
 from storygraph.errors import UsageError
+from storygraph.model.sets import union
 from storygraph.store import described
 from storygraph.store.layout.events import SIZE, START
 from storygraph.store.snapshot import Snapshot
@@ -36,7 +37,7 @@ def events(
     if sort in keys:
         numbers = numbers[np.argsort(keys[sort], kind="stable")]
     paging = Page(len(numbers), page, size)
-    wanted = np.union1d(main, numbers[paging.part])
+    wanted = union(main, numbers[paging.part])
     found = dict(zip(wanted.tolist(), described.events(snapshot, wanted)))
     listed = [found[number] for number in numbers[paging.part].tolist()]
     tellers = (name for event in listed for name in (event.typical_story, event.broke or event.first_story))

@@ -6,6 +6,7 @@ import numpy as np
 
 from storygraph.errors import NotFound
 from storygraph.model.chain import Concept, ConceptView
+from storygraph.model.sets import difference, unique
 from storygraph.store.described import concept_ids, shown_words
 from storygraph.store.layout.concepts import CONCEPT_KEY, HOLDERS, PARENTS, STORY_CONCEPTS, SUPPORT, TERMS
 from storygraph.store.layout.events import DF
@@ -63,14 +64,14 @@ def _with_words(snapshot: Snapshot, words: str) -> np.ndarray:
     snapshot.require_analysis()
     if not words.strip():
         return np.flatnonzero(snapshot[SUPPORT].all())
-    terms = np.unique(query_terms(snapshot, words))
+    terms = unique(query_terms(snapshot, words))
     return _with_terms(snapshot, terms) if len(terms) and terms[0] >= 0 else np.empty(0, int)
 
 
 def _with_terms(snapshot: Snapshot, terms: np.ndarray) -> np.ndarray:
     """Going up from the developments that have these terms, for as long as the concepts still have them all."""
     found, reached = np.empty(0, np.int32), snapshot[STORY_CONCEPTS].get(extent(snapshot, terms))[1]
-    while len(reached := np.setdiff1d(reached, found)):
+    while len(reached := difference(reached, found)):
         lengths, held = snapshot[TERMS].get(reached)
         shared = np.bincount(np.arange(len(reached)).repeat(lengths), np.isin(held, terms), len(reached))
         found = np.append(found, reached[shared == len(terms)])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.model.fitted import Signals, fitted_weights, log_odds
+from storygraph.model.sets import union
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
@@ -40,7 +41,7 @@ def pairs(snapshot: Snapshot, start: Candidates, goal: Candidates) -> Pairs:
     starts, goals, first, last = starts[usable], goals[usable], first[usable], last[usable]
     if not usable.any():
         return Pairs(starts, goals, {})
-    stories = np.union1d(first, last)
+    stories = union(first, last)
     links, cells = links_among(snapshot, stories, {}), (stories.searchsorted(first), stories.searchsorted(last))
     signals = {
         "words": np.log(start.chances[starts] * goal.chances[goals]),

@@ -6,6 +6,7 @@ from storygraph.chains.links import Links
 from storygraph.chains.surroundings import Surroundings
 from storygraph.chains.threads import Threads
 from storygraph.model.fitted import Weights
+from storygraph.model.sets import unique
 from storygraph.store.layout.concepts import HOLDERS, IN_LATTICE, KEY_TERMS
 from storygraph.store.layout.developments import DEVELOPMENT
 from storygraph.store.layout.events import EVENT
@@ -41,7 +42,7 @@ def gather(snapshot: Snapshot, start: int, goal: int) -> np.ndarray:
     is_between = (times >= times[start]) & (times <= times[goal])
     found += [best(snapshot, (both + (sides[0] + sides[1]) / 4) * is_between, BETWEEN)]
     found += [best(snapshot, both * ~is_between, BEYOND)]
-    return np.unique(np.concatenate(found))
+    return unique(np.concatenate(found))
 
 
 def kinship(snapshot: Snapshot, stories: np.ndarray, weights: np.ndarray) -> np.ndarray:

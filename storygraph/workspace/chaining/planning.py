@@ -10,6 +10,7 @@ from storygraph.chains.route import Route, link_costs
 from storygraph.chains.shortest import CLIQUE, MAX_DISTANCE, shortest_path
 from storygraph.chains.verdict import TIED
 from storygraph.model.chain import LONGEST_CHAIN, NoChain, Steering
+from storygraph.model.sets import union
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import TIME
 from storygraph.workspace.chaining.gathering import links_among
@@ -84,7 +85,7 @@ def _by_turning_points(legs: Legs, stops: list[int], avoided: set[int], steering
 def _in_visiting_order(legs: Legs, candidates: list[int], stops: list[int]) -> np.ndarray:
     """Undated stops keep the order in which they were given."""
     if not np.isnan(legs.snapshot[TIME][stops]).all():
-        return legs.snapshot.in_order(np.union1d(np.array(candidates, int), stops))
+        return legs.snapshot.in_order(union(np.array(candidates, int), stops))
     middle, half = [story for story in candidates if story not in (stops[0], stops[-1])], len(candidates) // 2
     stories = np.array(
         [stops[0], *middle[:half], *(s for s in stops[1:-1] if s not in middle), *middle[half:], stops[-1]]

@@ -7,6 +7,7 @@ import numpy as np
 
 from storygraph.errors import UsageError
 from storygraph.model.kind import KindName
+from storygraph.model.sets import intersection
 from storygraph.model.views import Event, StoryView, Topic
 from storygraph.store import described
 from storygraph.store import storylines as stored_storylines
@@ -90,7 +91,7 @@ def story_numbers(
     snapshot.require_analysis() if first or broke else snapshot.require_stories()
     numbers = snapshot[MEMBERS].one(known_event(snapshot, event)) if event else snapshot.all_stories()
     if storyline:
-        numbers = np.intersect1d(numbers, stored_storylines.members(snapshot, known_storyline(snapshot, storyline)))
+        numbers = intersection(numbers, stored_storylines.members(snapshot, known_storyline(snapshot, storyline)))
     for column, is_asked in ((FIRST, first), (BROKE, broke)):
         if is_asked:
             numbers = numbers[snapshot[column][snapshot[EVENT][numbers]] == numbers]

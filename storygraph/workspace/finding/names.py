@@ -8,6 +8,7 @@ from functools import reduce
 import numpy as np
 
 from storygraph.errors import NotFound
+from storygraph.model.sets import unique
 from storygraph.model.views import moment
 from storygraph.store.layout import names as layout
 from storygraph.store.layout import stories
@@ -45,7 +46,7 @@ def name(snapshot: Snapshot, words: str) -> Name:
 def name_numbers(snapshot: Snapshot, query: str = "") -> np.ndarray:
     snapshot.require_analysis()
     if query.strip():
-        numbers = np.unique(snapshot[layout.SPELLING_NAME][_spellings_with(snapshot, query)])
+        numbers = unique(snapshot[layout.SPELLING_NAME][_spellings_with(snapshot, query)])
     else:
         numbers = np.flatnonzero(snapshot[layout.MENTIONED].all())
     keys, mentioned, about = (snapshot[column][numbers] for column in (layout.NAME_KEY, layout.MENTIONED, layout.ABOUT))
@@ -102,7 +103,7 @@ def _spellings_with(snapshot: Snapshot, query: str) -> np.ndarray:
     found = [np.empty(0, np.int32)]
     for terms in readings(snapshot, query) or readings(snapshot, query.upper()):  # "who" can only mean "WHO"
         found.append(reduce(np.intersect1d, (snapshot[layout.SPELLINGS_BY_TERM].find([term])[1] for term in terms)))
-    spellings = np.unique(np.concatenate(found))
+    spellings = unique(np.concatenate(found))
     return spellings[snapshot[layout.SPELLING_USES][spellings] > 0]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from storygraph.model.sets import difference, union, unique
 from storygraph.store.layout import stories
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.copies import find_copies
@@ -17,8 +18,8 @@ def settle_copies(snapshot: Snapshot, fingerprints: np.ndarray) -> None:
     """Judge again the stories that are linked by fingerprints to these, which are of stories that came or went."""
     numbers = reached = _near(snapshot, fingerprints)
     while len(reached):  # a copy's original may resemble only a third story
-        reached = np.setdiff1d(_near(snapshot, snapshot[stories.FINGERPRINT][reached]), numbers)
-        numbers = np.union1d(numbers, reached)
+        reached = difference(_near(snapshot, snapshot[stories.FINGERPRINT][reached]), numbers)
+        numbers = union(numbers, reached)
     gone = numbers[snapshot[stories.INGEST][snapshot[stories.COPY_OF][numbers]] == 0]
     _set_originals(snapshot, gone, np.full(len(gone), -1))
     if len(numbers):
@@ -33,7 +34,7 @@ def _near(snapshot: Snapshot, fingerprints: np.ndarray) -> np.ndarray:
     which, holders = snapshot[stories.BY_BAND].find(band_keys(fingerprints))
     pairs, bands = np.unique(which // fingerprints.shape[1] * snapshot.size("story") + holders, return_counts=True)
     owners, holders = np.divmod(pairs[bands > 1], snapshot.size("story"))
-    return np.unique(holders[(np.bincount(owners)[owners] > 1) | (snapshot[stories.COPY_OF][holders] >= 0)])
+    return unique(holders[(np.bincount(owners)[owners] > 1) | (snapshot[stories.COPY_OF][holders] >= 0)])
 
 
 def release(snapshot: Snapshot, numbers: np.ndarray) -> None:

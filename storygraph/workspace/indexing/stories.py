@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from storygraph.model.arrays import offsets, pieces
+from storygraph.model.sets import difference
 from storygraph.model.story import Story
 from storygraph.store.layout import events, stories, words
 from storygraph.store.snapshot import Snapshot
@@ -47,7 +48,7 @@ def drop_stories(snapshot: Snapshot, numbers: np.ndarray) -> None:
         for column in (stories.INGEST, stories.TIME, stories.FINGERPRINT, words.LENGTH, events.FORMER_EVENT):
             snapshot[column][some] = column.empty
         copies.settle_copies(snapshot, former_prints)
-    set_pending(snapshot, np.setdiff1d(pending(snapshot), numbers))
+    set_pending(snapshot, difference(pending(snapshot), numbers))
     snapshot.tally(stories=-len(numbers))
     snapshot.erases = True
     if snapshot.is_analysed and not snapshot.header.totals.stories:

@@ -6,6 +6,7 @@ import numpy as np
 
 from storygraph.model.arrays import run_starts
 from storygraph.model.corpus import MARKS, Shape
+from storygraph.model.sets import unique
 from storygraph.store.layout import words
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.languages import Language
@@ -33,7 +34,7 @@ def count_uses(snapshot: Snapshot, tokens: np.ndarray, change: int) -> None:
     forms = MARKS + np.flatnonzero(uses[MARKS:])
     snapshot[words.FORM_USES][forms] += change * uses[forms]
     terms = snapshot[words.FORM_TERM][forms]
-    terms = np.unique(terms[terms >= 0])
+    terms = unique(terms[terms >= 0])
     if change > 0:  # only a form that has gained can overtake the one on show
         rivals = snapshot[words.TERM_FORM][terms]
     else:

@@ -10,6 +10,7 @@ import numpy as np
 from storygraph.errors import GraphUnfinished, StoreError
 from storygraph.model.header import Alerts
 from storygraph.model.kind import Kind
+from storygraph.model.sets import unique
 from storygraph.model.views import StoryView
 from storygraph.store import described
 from storygraph.store.layout.developments import DEVELOPMENT, KIND
@@ -141,11 +142,11 @@ def _new_events(snapshot: Snapshot, before: Position, after: Position) -> list[A
 
 def _big_developments(snapshot: Snapshot, before: Position, after: Position) -> list[Alert]:
     """Those of known events that the new stories have made big."""
-    events, sizes = np.unique(snapshot[EVENT][np.arange(before.story, after.story)]), {}
+    events, sizes = unique(snapshot[EVENT][np.arange(before.story, after.story)]), {}
     for event in events[(events > 0) & (events <= before.event)].tolist():
         members = snapshot[MEMBERS].one(event)
         development = snapshot[DEVELOPMENT][members]
-        for report in np.unique(development[(members >= before.story) & (development >= 0)]).tolist():
+        for report in unique(development[(members >= before.story) & (development >= 0)]).tolist():
             own = members[development == report]
             enough = max(BIG, BIG_SHARE * np.argmax(development == report))
             was_the_event = own[0] == members[0] and snapshot[KIND][own[0]] == Kind.REPORT

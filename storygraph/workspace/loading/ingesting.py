@@ -13,6 +13,7 @@ import numpy as np
 from storygraph.errors import InputError, NotFound, UsageError
 from storygraph.model.header import Ingest
 from storygraph.model.progress import Progress, silent
+from storygraph.model.sets import union, unique
 from storygraph.model.story import Story
 from storygraph.reading import ReadOptions, Skipped, read, read_records
 from storygraph.store.chains import forget_stories
@@ -140,11 +141,11 @@ def remove(session: Session, *names: str, ingest: int | None = None) -> int:
                 f"No story has the id or URL {missing[0]!r}, so nothing was removed. "
                 "Find its id with `storygraph search`."
             )
-        numbers = np.unique(snapshot.numbers_of(story.id for story in found.values()))
+        numbers = unique(snapshot.numbers_of(story.id for story in found.values()))
         if ingest is not None:
             if not (ingest and len(added := np.flatnonzero(snapshot[INGEST].all() == ingest))):
                 raise NotFound(f"No story came with ingest {ingest}. `storygraph status` lists the ingests.")
-            numbers = np.union1d(numbers, added)
+            numbers = union(numbers, added)
         ids, gone = set(snapshot.ids(numbers)), Counter(snapshot[INGEST][numbers].tolist())
         forget_stories(snapshot, ids)
         snapshot[HISTORY].erase(numbers)

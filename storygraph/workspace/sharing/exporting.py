@@ -11,6 +11,7 @@ from typing import BinaryIO, Literal
 import numpy as np
 
 from storygraph.errors import UsageError
+from storygraph.model.sets import intersection
 from storygraph.model.views import Event, StoryView
 from storygraph.store import described
 from storygraph.store.chains import saved_chain
@@ -81,11 +82,9 @@ def _chosen(
 ) -> np.ndarray:
     taken = story_numbers(snapshot, event, since=since, until=until)
     if chain:
-        taken = np.intersect1d(
-            taken, snapshot.numbers_of(step["id"] for step in saved_chain(snapshot, chain)["stories"])
-        )
+        taken = intersection(taken, snapshot.numbers_of(step["id"] for step in saved_chain(snapshot, chain)["stories"]))
     if words.strip():
-        taken = np.intersect1d(taken, matches(snapshot, words, whole=True).numbers)
+        taken = intersection(taken, matches(snapshot, words, whole=True).numbers)
     return snapshot.in_order(taken)
 
 

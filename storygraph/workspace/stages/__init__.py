@@ -15,6 +15,7 @@ from types import ModuleType
 import numpy as np
 
 from storygraph.model.progress import Progress
+from storygraph.model.sets import unique
 from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
 
@@ -45,7 +46,7 @@ def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None
 def forget(snapshot: Snapshot, numbers: np.ndarray) -> None:
     from storygraph.workspace.stages.batch import Departure
 
-    departure = Departure(numbers, np.unique(snapshot[EVENT][numbers]))
+    departure = Departure(numbers, unique(snapshot[EVENT][numbers]))
     for _, stage in _stages():
         stage.forget(snapshot, departure)
 

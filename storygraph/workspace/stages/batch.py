@@ -7,6 +7,7 @@ import numpy as np
 
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
+from storygraph.model.sets import unique
 from storygraph.model.settings import Settings
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.words import LENGTH
@@ -57,7 +58,7 @@ def batches(snapshot: Snapshot, numbers: np.ndarray) -> Iterator[Batch]:
         window = snapshot.window(np.append(older, new), tokens=True)
         rows = np.sort(window.rows_of(new))
         yield Batch(
-            window, settings, rows, np.unique(window.rows_of(np.append(older, new))) if is_refit else rows, is_refit
+            window, settings, rows, unique(window.rows_of(np.append(older, new))) if is_refit else rows, is_refit
         )
 
 

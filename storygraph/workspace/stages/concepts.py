@@ -15,6 +15,7 @@ from storygraph.model.arrays import distinct, places_of
 from storygraph.model.corpus import Corpus
 from storygraph.model.fitted import cues
 from storygraph.model.kind import NO_DEVELOPMENT, Kind
+from storygraph.model.sets import difference, union
 from storygraph.store.layout import concepts
 from storygraph.store.layout.developments import DEVELOPMENT, KIND
 from storygraph.store.layout.events import MEMBERS
@@ -41,14 +42,14 @@ def update(snapshot: Snapshot, batch: Batch) -> None:
     corpus = batch.corpus
     rows = np.arange(len(corpus)) if batch.settings.online else batch.counted  # a stream has no refits
     chosen = key_terms(corpus, batch.analysis, rows, corpus.is_word & ~_is_incidental(corpus))
-    changed = np.union1d(corpus.numbers[rows], _misplaced(snapshot, batch.events))
+    changed = union(corpus.numbers[rows], _misplaced(snapshot, batch.events))
     witnesses = _take_out(snapshot, changed)
     _save(snapshot, concepts.KEY_TERMS, corpus.numbers[rows], chosen, corpus.terms)
     _put_in(snapshot, changed, witnesses)
 
 
 def forget(snapshot: Snapshot, departure: Departure) -> None:
-    others = np.setdiff1d(_misplaced(snapshot, departure.events), departure.numbers)
+    others = difference(_misplaced(snapshot, departure.events), departure.numbers)
     witnesses = _take_out(snapshot, np.append(departure.numbers, others))
     snapshot[concepts.KEY_TERMS].erase(departure.numbers)
     _put_in(snapshot, others, witnesses)
@@ -107,7 +108,7 @@ def _put_in(snapshot: Snapshot, stories: np.ndarray, witnesses: np.ndarray) -> N
     lengths, terms = snapshot[concepts.KEY_TERMS].get(stories)
     snapshot[concepts.HOLDERS].add(terms, stories.repeat(lengths))
     snapshot[concepts.IN_LATTICE][stories] = True
-    witnesses = np.union1d(witnesses, _refresh(snapshot, stories))
+    witnesses = union(witnesses, _refresh(snapshot, stories))
     _refresh(snapshot, witnesses[witnesses >= 0])
 
 

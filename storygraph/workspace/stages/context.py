@@ -3,6 +3,7 @@
 import numpy as np
 
 from storygraph.model.arrays import distinct, rank_in_group
+from storygraph.model.sets import difference, union, unique
 from storygraph.store.layout import events, stories, words
 from storygraph.store.snapshot import Snapshot
 
@@ -17,18 +18,18 @@ def context(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
     if snapshot.notes["counted"] <= NEIGHBOURS:
         return np.flatnonzero(snapshot[events.EVENT].all())
     near = _near_in_time(snapshot, new)
-    found = np.union1d(near, _sharing_rare_terms(snapshot, new, besides=near))
-    touched = np.unique(snapshot[events.EVENT][found])
+    found = union(near, _sharing_rare_terms(snapshot, new, besides=near))
+    touched = unique(snapshot[events.EVENT][found])
     lengths, members = snapshot[events.MEMBERS].get(touched)
     latest = members[::-1][rank_in_group(touched.repeat(lengths)[::-1]) < MEMBERS]
     return np.concatenate([found, latest, snapshot[events.FIRST][touched]])
 
 
 def _near_in_time(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
-    days = np.unique(stories.day_keys(snapshot[stories.TIME][new]))
+    days = unique(stories.day_keys(snapshot[stories.TIME][new]))
     found = np.empty(0, np.int32)
     for distance in range(REACH_DAYS + 1):
-        ring = np.setdiff1d([days - distance, days + distance], stories.day_keys(snapshot[stories.TIME][found]))
+        ring = difference([days - distance, days + distance], stories.day_keys(snapshot[stories.TIME][found]))
         _, numbers = snapshot[stories.BY_DAY].find(ring)
         numbers = numbers[snapshot[events.EVENT][numbers] > 0]
         if len(found) + len(numbers) >= NEIGHBOURS:
@@ -38,7 +39,7 @@ def _near_in_time(snapshot: Snapshot, new: np.ndarray) -> np.ndarray:
 
 
 def _sharing_rare_terms(snapshot: Snapshot, new: np.ndarray, besides: np.ndarray) -> np.ndarray:
-    terms = np.unique(snapshot[words.FORM_TERM][distinct(snapshot[words.TOKENS].get(new)[1])])
+    terms = unique(snapshot[words.FORM_TERM][distinct(snapshot[words.TOKENS].get(new)[1])])
     df = snapshot[events.DF][terms]
     is_rare = (df > 0) & (df <= RARE)
     which, entries = snapshot[words.POSTINGS].find(terms[is_rare])

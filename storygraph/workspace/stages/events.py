@@ -5,6 +5,7 @@ import numpy as np
 from storygraph.events.detection import cluster
 from storygraph.events.numbering import number_events
 from storygraph.model.arrays import offsets
+from storygraph.model.sets import difference, union, unique
 from storygraph.store.layout.events import (
     END,
     EVENT,
@@ -34,7 +35,7 @@ def update(snapshot: Snapshot, batch: Batch) -> None:
     changed = np.flatnonzero(analysis.nearest != nearest_before)  # the others' nearest may lie outside the window
     snapshot[NEAREST][numbers[changed]] = np.where(analysis.nearest >= 0, numbers[analysis.nearest], -1)[changed]
     join(snapshot, numbers[batch.new], analysis.event[batch.new])
-    batch.events = np.unique(analysis.event[batch.new])
+    batch.events = unique(analysis.event[batch.new])
 
 
 def forget(snapshot: Snapshot, departure: Departure) -> None:
@@ -43,7 +44,7 @@ def forget(snapshot: Snapshot, departure: Departure) -> None:
     snapshot[FORMER_EVENT][numbers] = snapshot[EVENT][numbers]
     snapshot[EVENT][numbers] = 0
     snapshot[MEANING].erase(numbers)
-    _record(snapshot, events, np.setdiff1d(snapshot[MEMBERS].get(events)[1], numbers))
+    _record(snapshot, events, difference(snapshot[MEMBERS].get(events)[1], numbers))
     heirs = snapshot[FIRST][events]
     for column in (NOVELTY, NEAREST):  # where an event's first story goes, the next is as new as it was
         snapshot[column][heirs[heirs >= 0]] = snapshot[column][firsts[heirs >= 0]]
@@ -62,8 +63,8 @@ def join(snapshot: Snapshot, numbers: np.ndarray, events: np.ndarray) -> None:
     """Put stories in events."""
     snapshot[EVENT][numbers] = events
     snapshot[FORMER_EVENT][numbers] = 0
-    events = np.unique(events)
-    _record(snapshot, events, np.union1d(snapshot[MEMBERS].get(events)[1], numbers))
+    events = unique(events)
+    _record(snapshot, events, union(snapshot[MEMBERS].get(events)[1], numbers))
 
 
 def _record(snapshot: Snapshot, events: np.ndarray, members: np.ndarray) -> None:

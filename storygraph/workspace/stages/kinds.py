@@ -5,6 +5,7 @@ import numpy as np
 from storygraph.developments.kinds import UNREAD, classify, form_cues
 from storygraph.model.arrays import distinct, spans
 from storygraph.model.corpus import Corpus
+from storygraph.model.sets import unique
 from storygraph.store.layout.developments import CUE, KIND, STRAIGHTNESS
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.stages.batch import Batch, Departure
@@ -13,7 +14,7 @@ from storygraph.workspace.stages.batch import Batch, Departure
 def update(snapshot: Snapshot, batch: Batch) -> None:
     corpus, analysis = batch.corpus, batch.analysis
     languages = np.array(corpus.languages)[batch.new]
-    for language in np.unique(languages).tolist():
+    for language in unique(languages).tolist():
         rows = batch.new[languages == language]
         found = classify(corpus, rows, _cues_of_forms(snapshot, corpus, rows, language), language)
         analysis.kind[rows], analysis.straightness[rows] = found

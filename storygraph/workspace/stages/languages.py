@@ -10,6 +10,7 @@ from storygraph.events.multilingual import model
 from storygraph.events.multilingual.joining import Speakers, join, speaking_rows
 from storygraph.model.arrays import positions
 from storygraph.model.fitted import fitted_weights
+from storygraph.model.sets import difference
 from storygraph.store.layout.events import MEANING
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.stages.batch import Batch
@@ -42,7 +43,7 @@ def join_events(snapshot: Snapshot, batch: Batch) -> None:
 
     # A story that was the first in its language may no longer be the first of its event.
     firsts_before, firsts = (np.unique(event, return_index=True)[1] for event in (before, analysis.event))
-    analysis.novelty[np.setdiff1d(firsts_before, firsts)] *= SECOND_HAND
+    analysis.novelty[difference(firsts_before, firsts)] *= SECOND_HAND
 
 
 def _meanings(snapshot: Snapshot, name: str, numbers: np.ndarray) -> np.ndarray:

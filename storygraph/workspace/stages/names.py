@@ -4,6 +4,7 @@ import numpy as np
 
 from storygraph.model.arrays import hashes, offsets, positions, run_starts, spans
 from storygraph.model.corpus import Corpus
+from storygraph.model.sets import unique
 from storygraph.names.finding import Found, find_names
 from storygraph.names.pairs import distinct_pairs, pair_keys
 from storygraph.names.resolving import Votes
@@ -39,7 +40,7 @@ def forget(snapshot: Snapshot, departure: Departure) -> None:
     snapshot[names.SPELLING_TEXT].erase(spellings[snapshot[names.SPELLING_USES][spellings] == 0])
     snapshot[names.MENTIONS].erase(departure.numbers)
     snapshot[names.STORY_SPELLINGS].erase(departure.numbers)
-    _show_best(snapshot, snapshot[names.SPELLINGS_BY_NAME].find(np.unique(entries["name"]))[1])
+    _show_best(snapshot, snapshot[names.SPELLINGS_BY_NAME].find(unique(entries["name"]))[1])
 
 
 def reset(snapshot: Snapshot) -> None:
@@ -57,7 +58,7 @@ def _votes(snapshot: Snapshot, spellings: np.ndarray) -> tuple[Votes, np.ndarray
 
 
 def _remember(snapshot: Snapshot, cast: Votes) -> None:
-    stored, numbers = _votes(snapshot, np.unique(cast.spelling))
+    stored, numbers = _votes(snapshot, unique(cast.spelling))
     places = positions(pair_keys(cast.spelling, cast.name), pair_keys(stored.spelling, stored.name))
     numbers, is_new = np.append(numbers, -1)[places], places < 0
     numbers[is_new] = snapshot.claim("vote", int(is_new.sum()))

@@ -7,6 +7,7 @@ from storygraph.events.weighting import weigh_online, weigh_together
 from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Shape
 from storygraph.model.describe import TOPIC_WORDS
+from storygraph.model.sets import union
 from storygraph.store.layout.events import DF, STORY_TOPICS, TOPIC_SIZE, TOPIC_TERMS, WEIGHTS, WORD_TOPICS
 from storygraph.store.layout.words import FORM_SHAPE, TERM_FORM, TERM_KEY
 from storygraph.store.snapshot import Snapshot
@@ -53,7 +54,7 @@ def reset(snapshot: Snapshot) -> None:
 
 def _name_topics(snapshot: Snapshot, changed: np.ndarray, topics: np.ndarray) -> None:
     """Only a term whose tokens have changed can displace one of a topic's most telling."""
-    terms = np.union1d(changed, snapshot[TOPIC_TERMS].get(topics)[1])
+    terms = union(changed, snapshot[TOPIC_TERMS].get(topics)[1])
     terms = terms[np.argsort(snapshot[TERM_KEY][terms])]
     # Weighting by rarity keeps words that are common everywhere from heading every topic.
     rarity = np.log((snapshot.notes["counted"] + 1) / (snapshot[DF][terms] + 0.5))

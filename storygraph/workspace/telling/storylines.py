@@ -8,6 +8,7 @@ import numpy as np
 
 from storygraph.errors import NotFound
 from storygraph.model.arrays import positions
+from storygraph.model.sets import difference
 from storygraph.model.shown import ShownList
 from storygraph.model.storyline import FirstReport, Lead, Neighbour, Step, Storyline, StorylineDetail, storyline_id
 from storygraph.model.views import event_id, moment
@@ -141,7 +142,7 @@ def _steps(snapshot: Snapshot, events: np.ndarray, leads: list[Lead]) -> list[St
 def _neighbours(snapshot: Snapshot, own: int, edges: stored.Edges, far_ends: np.ndarray) -> list[Neighbour]:
     """The other storylines at the far ends of these edges, the most strongly joined first."""
     others = snapshot[layout.STORYLINE][far_ends]
-    numbers = np.setdiff1d(others, [0, own])
+    numbers = difference(others, [0, own])
     numbers = numbers[np.argsort(-np.bincount(others, edges.strength)[numbers], kind="stable")]
     strongest = np.array([np.argmax(edges.strength * (others == number)) for number in numbers], np.int64)
     leads = stored.leads(snapshot, stored.Edges(*(column[strongest] for column in edges)))

@@ -9,6 +9,7 @@ import numpy as np
 from storygraph.developments.periods import split_period
 from storygraph.model.arrays import positions, rank_in_group
 from storygraph.model.kind import Kind
+from storygraph.model.sets import unique
 from storygraph.model.sparse import entries_by_column
 from storygraph.store import storylines
 from storygraph.store.layout.developments import KIND
@@ -161,7 +162,7 @@ def _with_kin(snapshot: Snapshot, title: str, parts: list[Matched]) -> Subject:
     """These stories, the rest of the good matches' events, and the storylines that match well as a whole."""
     numbers, match = _best_of(parts)
     event = snapshot[EVENT][numbers]
-    events = np.unique(event[match > GOOD_MATCH])
+    events = unique(event[match > GOOD_MATCH])
     lines, which = np.unique(snapshot[STORYLINE][event], return_inverse=True)
     mean = np.bincount(which, match) / np.maximum(snapshot[STORIES][lines], 1)
     sizes, kin = snapshot[EVENTS].get(lines[mean > GOOD_STORYLINE])

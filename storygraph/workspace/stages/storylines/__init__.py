@@ -6,6 +6,7 @@ storylines only grow would be cheaper, but each would swell until it barely pass
 
 import numpy as np
 
+from storygraph.model.sets import difference, union
 from storygraph.store.layout import storylines as layout
 from storygraph.store.layout.events import END, MEMBERS, SIZE
 from storygraph.store.snapshot import Snapshot
@@ -16,7 +17,7 @@ from storygraph.workspace.stages.storylines import linking, profiles, records
 
 
 def update(snapshot: Snapshot, batch: Batch) -> None:
-    events = np.union1d(batch.events, batch.analysis.event[batch.counted])
+    events = union(batch.events, batch.analysis.event[batch.counted])
     profiles.save(snapshot, batch.window, events)
     _regroup(snapshot, events, storylines=events[:0])
 
@@ -25,7 +26,7 @@ def forget(snapshot: Snapshot, departure: Departure) -> None:
     events = departure.events
     profiles.save(snapshot, snapshot.window(snapshot[MEMBERS].get(events)[1]), events)
     # A name may have words that only these stories had, even if their events have since left its storyline.
-    named = np.union1d(snapshot[layout.STORYLINE][events], snapshot[layout.NAMED_FROM].find(departure.numbers)[1])
+    named = union(snapshot[layout.STORYLINE][events], snapshot[layout.NAMED_FROM].find(departure.numbers)[1])
     named = named[snapshot[layout.STORIES][named] > 0]
     snapshot[layout.NAMED_AT][named] = 0
     _regroup(snapshot, events, named)
@@ -41,9 +42,9 @@ def reset(snapshot: Snapshot) -> None:
 def _regroup(snapshot: Snapshot, changed: np.ndarray, storylines: np.ndarray) -> None:
     """Around the events that changed, and these storylines besides."""
     is_all = np.count_nonzero(snapshot[SIZE][changed]) == snapshot.header.totals.events
-    near = changed if is_all else np.union1d(changed, profiles.neighbours(snapshot, changed))
-    open_storylines = np.setdiff1d(np.append(snapshot[layout.STORYLINE][near], storylines), [0])
-    involved = np.union1d(near, snapshot[layout.EVENTS].get(open_storylines)[1])
+    near = changed if is_all else union(changed, profiles.neighbours(snapshot, changed))
+    open_storylines = difference(np.append(snapshot[layout.STORYLINE][near], storylines), [0])
+    involved = union(near, snapshot[layout.EVENTS].get(open_storylines)[1])
     before = snapshot[layout.STORYLINE][involved]
 
     loaded = profiles.load(snapshot, involved)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from storygraph.model.sets import union, unique
 from storygraph.store.layout import storylines as layout
 from storygraph.store.layout.events import SIZE
 from storygraph.store.snapshot import Snapshot
@@ -13,17 +14,17 @@ from storygraph.workspace.stages.storylines.profiles import Loaded
 
 def save(snapshot: Snapshot, loaded: Loaded, changed: np.ndarray, moved: np.ndarray) -> None:
     """Find the edges again around the events that `changed` their stories, or `moved` into or out of a storyline."""
-    stirred = np.union1d(changed, moved)
+    stirred = union(changed, moved)
     gone = stirred[snapshot[SIZE][stirred] == 0]
     storyline = snapshot[layout.STORYLINE][loaded.events]
     joined = np.full(storyline.max(initial=0) + 1, len(storyline))  # the first row that has just joined each storyline
     newcomers = np.flatnonzero(np.isin(loaded.events, moved) & (storyline > 0))
     np.minimum.at(joined, storyline[newcomers], newcomers)
     followers = loaded.events[np.arange(len(storyline)) > joined[storyline]]
-    targets = np.unique(np.concatenate([stirred, followers, edges_out_of(snapshot, stirred).target]))
+    targets = unique(np.concatenate([stirred, followers, edges_out_of(snapshot, stirred).target]))
 
-    fellows = snapshot[layout.EVENTS].get(np.unique(snapshot[layout.STORYLINE][targets]))[1]
-    pool = np.unique(np.concatenate([loaded.events, targets, fellows, edges_into(snapshot, targets).source]))
+    fellows = snapshot[layout.EVENTS].get(unique(snapshot[layout.STORYLINE][targets]))[1]
+    pool = unique(np.concatenate([loaded.events, targets, fellows, edges_into(snapshot, targets).source]))
     if np.count_nonzero(snapshot[SIZE][pool]) > len(loaded.events):
         loaded = profiles.load(snapshot, pool)
     rows = np.flatnonzero(np.isin(loaded.events, targets))

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 from scipy.sparse import csr_array
 
+from storygraph.model.sets import difference
 from storygraph.store.described import listed_words
 from storygraph.store.layout import storylines as layout
 from storygraph.store.layout.events import END, MEMBERS, START
@@ -32,7 +33,7 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     keys = cut_to(summed(group, vectors, profiles.masses), NAMING_TERMS)
     numbers = group_numbers(snapshot, events, group, (vectors * keys[group]).sum(axis=1) * profiles.masses, worth)
     snapshot[layout.STORYLINE][loaded.events] = np.append(0, numbers)[affair]
-    _close(snapshot, np.setdiff1d(opened, numbers))
+    _close(snapshot, difference(opened, numbers))
     snapshot.tally(storylines=len(numbers) - len(opened))
     if not len(numbers):
         return
