@@ -113,7 +113,7 @@ class Index(Table):
         """Each leaf that may hold some of the keys: its page's key, itself, and the positions of those in `keys`."""
         pages, order = self.snapshot.pages, np.argsort(keys)
         fences = pages.load(list(map(self._fence_key, segments)), lambda content: np.frombuffer(content, "<u8"))
-        wanted = []
+        wanted: list[tuple[str, np.ndarray]] = []
         for segment, fence in zip(segments, fences):
             ends = np.append(keys[order].searchsorted(fence), len(keys))
             places = np.flatnonzero(np.diff(ends)).tolist()

@@ -54,13 +54,13 @@ class Snapshot:
         """One more than the highest "story", "term", "event" or other number given out."""
         return self.sizes.get(numbering, FIRST_NUMBERS.get(numbering, 0))
 
-    def claim(self, numbering: str, count: int) -> np.ndarray:
+    def claim(self, numbering: str, count: int | np.integer) -> np.ndarray:
         """Numbers that were never given out before."""
         first = self.size(numbering)
         self.sizes[numbering] = first + int(count)
         return np.arange(first, first + count, dtype=np.int32)
 
-    def tally(self, **changes: int) -> None:
+    def tally(self, **changes: int | np.integer) -> None:
         """Add to the header's totals."""
         totals = self.header.totals
         changed = {name: getattr(totals, name) + int(change) for name, change in changes.items()}

@@ -5,7 +5,7 @@ from dataclasses import is_dataclass
 from datetime import date, datetime
 from functools import cache
 from inspect import Parameter, signature
-from typing import Any, get_args, get_origin
+from typing import Any, NoReturn, get_args, get_origin
 
 from storygraph.errors import UsageError
 from storygraph.model.views import StoryView
@@ -47,7 +47,7 @@ def _day(name: str, value: Any) -> date:
         raise UsageError(f"`{name}` must be a day, such as '2024-03-01', not {value!r}.") from None
 
 
-def _refuse(name: str, value: object) -> None:
+def _refuse(name: str, value: object) -> NoReturn:
     raise UsageError(f"`{name}` takes an id or words, not a {type(value).__name__}.")
 
 

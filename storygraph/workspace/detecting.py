@@ -45,7 +45,7 @@ def detect(
 
     A setting left out is the one that the store remembers. Changing one takes `rebuild`.
     """
-    asked = {"scheme": scheme, "reduce": reduce, "proportion": proportion, "topics": topics}
+    asked: dict[str, Any] = {"scheme": scheme, "reduce": reduce, "proportion": proportion, "topics": topics}
     asked |= {"sweeps": sweeps, "threshold": threshold, "online": online, "multilingual": multilingual}
     asked["model"] = model and str(Path(model).resolve() if Path(model).is_dir() else model)
     asked = {name: value for name, value in asked.items() if value is not None}
