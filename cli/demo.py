@@ -11,8 +11,8 @@ from typer import Option
 
 from storygraph.errors import UsageError
 
+from .chain_output import print_chain
 from .common import console, counted, line, progress_bar, workspace
-from .connecting import print_chain
 from .sharing import Port, explore
 from .storylines import print_storylines
 from .timelines import print_entries

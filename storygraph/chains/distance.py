@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from storygraph.model.analysis import NAME, PLACE, Analysis
 from storygraph.model.corpus import Corpus
+from storygraph.model.rarity import rarity
 from storygraph.model.sparse import with_data
 
 _EARLINESS = (1 + 2 / (1 + (np.arange(256) & PLACE) / 4)).astype(
@@ -23,11 +24,6 @@ def story_vectors(counts: csr_array, df: np.ndarray, stories: int) -> csr_array:
         np.log(stories / np.maximum(df[counts.indices], 1)) + 1e-12
     )  # so that a store of identical stories has weights
     return unit_rows(with_data(counts, (1 + np.log(counts.data, dtype=float)) * idf))
-
-
-def rarity(df: np.ndarray, stories: int) -> np.ndarray:
-    """An idf that is always positive."""
-    return np.log((stories + 1) / (df + 0.5))
 
 
 def prominence(counts: csr_array, emphasis: csr_array, idf: np.ndarray) -> np.ndarray:

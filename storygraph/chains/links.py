@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import rarity, subject_vectors
+from storygraph.chains.distance import subject_vectors
 from storygraph.chains.threads import Threads
 from storygraph.model.analysis import NAME, Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.fitted import Signals, Weights, chance, log_odds
+from storygraph.model.rarity import rarity
 from storygraph.model.sets import intersection
 from storygraph.model.sparse import with_data
 

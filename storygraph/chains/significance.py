@@ -7,11 +7,12 @@ from datetime import date
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import highest, rarity, unit_rows
+from storygraph.chains.distance import highest, unit_rows
 from storygraph.chains.surroundings import Surroundings, top_mean
 from storygraph.model.analysis import PLACE
 from storygraph.model.arrays import positions
 from storygraph.model.fitted import Signals
+from storygraph.model.rarity import rarity
 from storygraph.model.sets import union
 from storygraph.model.sparse import with_data
 from storygraph.model.story import Story

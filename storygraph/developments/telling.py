@@ -8,6 +8,7 @@ from storygraph.model.analysis import PLACE, Analysis
 from storygraph.model.arrays import best_of_each, run_starts
 from storygraph.model.corpus import Corpus
 from storygraph.model.kind import Kind
+from storygraph.model.rarity import rarity
 from storygraph.model.sparse import entry_rows, select
 
 OPENING_DEPTH = 40  # the title and about eighty telling words say what is new; the rest is background
@@ -36,7 +37,7 @@ class Telling:
         openings = select(emphasis, emphasis.data & PLACE < OPENING_DEPTH)
         self.starts, self.terms, self.vocabulary = openings.indptr, openings.indices, openings.shape[1]
         self.story, self.depth = entry_rows(openings), openings.data & PLACE  # of each entry; a title's depth is 0
-        self.rarity = np.log((analysis.population + 1) / (analysis.df + 0.5)).clip(min=0)[self.terms]
+        self.rarity = rarity(analysis.df, analysis.population).clip(min=0)[self.terms]
         weight = self.rarity / (1 + self.depth / 10)
         self.weight = weight / np.sqrt(self.by_story(weight**2) + 1e-12)[self.story]  # each story is a unit vector
 

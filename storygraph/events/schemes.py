@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from storygraph.compiled import in_parallel, kernel
 from storygraph.events.gibbs import PRIOR_TOKENS
 from storygraph.events.nearest import nearest
+from storygraph.model.rarity import rarity
 from storygraph.model.sparse import with_data
 
 # The novelty above which a story is new, unless the user says otherwise.
@@ -21,10 +22,10 @@ def weigh(scheme: str, counts: csr_array, df: np.ndarray, stories: int, associat
     pidf is eq. 1, and tfidf is eq. 14 without the topics. Every other scheme gets LGT, eq. 14.
     """
     if scheme == "pidf":
-        rarity = np.log(max(stories, 1) / np.maximum(df, 1)).astype(np.float32)
-        return with_data(counts, np.multiply(rarity[counts.indices], association, dtype=np.float32))
-    rarity = np.log((stories + 1) / (df + 0.5)).astype(np.float32)
-    weights = np.log1p(counts.data, dtype=np.float32) * rarity[counts.indices]
+        idf = np.log(max(stories, 1) / np.maximum(df, 1)).astype(np.float32)
+        return with_data(counts, np.multiply(idf[counts.indices], association, dtype=np.float32))
+    idf = rarity(df, stories).astype(np.float32)
+    weights = np.log1p(counts.data, dtype=np.float32) * idf[counts.indices]
     if scheme != "tfidf":
         weights *= association
     return with_data(counts, _shares(weights, counts.indptr))

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from storygraph.model.analysis import PLACE, Analysis
 from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Corpus
+from storygraph.model.rarity import rarity
 from storygraph.model.sparse import entry_rows, with_data
 
 TOPIC_WORDS = 10  # that are kept of each topic
@@ -14,8 +15,8 @@ TOPIC_WORDS = 10  # that are kept of each topic
 def salience(corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> csr_array:
     """How well each word would tell a reader what these stories are about: unit rows of TF-IDF that favour the lead."""
     counts, place = analysis.counts[rows], analysis.emphasis[rows].data & PLACE
-    rarity = np.log((analysis.population + 1) / (analysis.df[counts.indices] + 0.5))
-    values = np.log1p(counts.data) * rarity * (1 + 2 / (1 + place / 4)) * corpus.is_word[counts.indices]
+    idf = rarity(analysis.df[counts.indices], analysis.population)
+    values = np.log1p(counts.data) * idf * (1 + 2 / (1 + place / 4)) * corpus.is_word[counts.indices]
     story = entry_rows(counts)
     values /= np.sqrt(np.bincount(story, values**2) + 1e-12)[story]
     return with_data(counts, values)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from storygraph.model.analysis import PLACE, Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.kind import Kind
+from storygraph.model.rarity import rarity
 from storygraph.model.sparse import entry_rows, select, with_data
 
 EPOCH = date(1970, 1, 1).toordinal()
@@ -73,21 +74,21 @@ class Coverage:
         """The cosine of each two different stories, by the words that set them apart within this coverage."""
         vectors = gists(self.analysis, self.rows)
         held = np.bincount(vectors.indices)[vectors.indices]
-        rarity_here = np.log((len(self.rows) + 1) / (held + 0.5)) / rarity(self.analysis)[vectors.indices]
+        rarity_here = rarity(held, len(self.rows)) / rarity(self.analysis.df[vectors.indices], self.analysis.population)
         vectors = _unit_rows(with_data(vectors, vectors.data * np.sqrt(rarity_here)))
         likeness = (vectors @ vectors.T).toarray()
         np.fill_diagonal(likeness, 0)
         return likeness
 
 
-def rarity(analysis: Analysis) -> np.ndarray:
-    return np.log((analysis.population + 1) / (analysis.df + 0.5))
-
-
 def gists(analysis: Analysis, rows: np.ndarray) -> csr_array:
     """What each story is about, as a unit row over a few dozen of its terms."""
     counts, place = analysis.counts[rows], analysis.emphasis[rows].data & PLACE
-    values = np.log1p(counts.data, dtype=np.float32) * rarity(analysis)[counts.indices] * (1 + 3 / (1 + place / 8))
+    values = (
+        np.log1p(counts.data, dtype=np.float32)
+        * rarity(analysis.df[counts.indices], analysis.population)
+        * (1 + 3 / (1 + place / 8))
+    )
     return _unit_rows(select(with_data(counts, values), (place < OPENING_PLACES) | (counts.data >= OFTEN)))
 
 

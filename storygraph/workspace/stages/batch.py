@@ -10,6 +10,7 @@ from storygraph.model.corpus import Corpus
 from storygraph.model.sets import unique
 from storygraph.model.settings import Settings
 from storygraph.store.layout.events import EVENT
+from storygraph.store.layout.stories import TIME, day_keys
 from storygraph.store.layout.words import LENGTH
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.window import Window
@@ -65,7 +66,12 @@ def batches(snapshot: Snapshot, numbers: np.ndarray) -> Iterator[Batch]:
 def _split(snapshot: Snapshot, numbers: np.ndarray) -> list[np.ndarray]:
     load = np.cumsum(np.maximum(snapshot[LENGTH][numbers] / MOST_TOKENS, 1 / MOST_STORIES))
     parts = int(np.ceil(load[-1]))
-    return [part for part in np.split(numbers, load.searchsorted(np.arange(1, parts) * load[-1] / parts)) if len(part)]
+    cuts = load.searchsorted(np.arange(1, parts) * load[-1] / parts)
+    # A day is grouped best as a whole, so a cut moves back to the start of its day, unless that is far.
+    days = day_keys(snapshot[TIME][numbers])
+    dawns = days.searchsorted(days[cuts])
+    cuts = np.where(load[cuts] - load[dawns] < 0.25, dawns, cuts)
+    return [part for part in np.split(numbers, cuts) if len(part)]
 
 
 def _is_refit_due(snapshot: Snapshot, stories: int) -> bool:

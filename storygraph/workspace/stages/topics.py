@@ -7,6 +7,7 @@ from storygraph.events.weighting import weigh_online, weigh_together
 from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Shape
 from storygraph.model.describe import TOPIC_WORDS
+from storygraph.model.rarity import rarity
 from storygraph.model.sets import union
 from storygraph.store.layout.events import DF, STORY_TOPICS, TOPIC_SIZE, TOPIC_TERMS, WEIGHTS, WORD_TOPICS
 from storygraph.store.layout.words import FORM_SHAPE, TERM_FORM, TERM_KEY
@@ -57,10 +58,10 @@ def _name_topics(snapshot: Snapshot, changed: np.ndarray, topics: np.ndarray) ->
     terms = union(changed, snapshot[TOPIC_TERMS].get(topics)[1])
     terms = terms[np.argsort(snapshot[TERM_KEY][terms])]
     # Weighting by rarity keeps words that are common everywhere from heading every topic.
-    rarity = np.log((snapshot.notes["counted"] + 1) / (snapshot[DF][terms] + 0.5))
-    rarity *= snapshot[FORM_SHAPE][snapshot[TERM_FORM][terms]] != Shape.NUMBER
+    idf = rarity(snapshot[DF][terms], snapshot.notes["counted"])
+    idf *= snapshot[FORM_SHAPE][snapshot[TERM_FORM][terms]] != Shape.NUMBER
     lengths, entries = snapshot[WORD_TOPICS].get(terms)
-    scores = entries["tokens"] * rarity.repeat(lengths)
+    scores = entries["tokens"] * idf.repeat(lengths)
     hopeful = np.flatnonzero(scores >= _least_needed(scores, entries["topic"], len(topics))[entries["topic"]])
     order = hopeful[np.lexsort((-scores[hopeful], entries["topic"][hopeful]))]
     best = order[(rank_in_group(entries["topic"][order]) < TOPIC_WORDS) & (scores[order] > 0)]
