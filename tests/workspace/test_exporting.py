@@ -66,7 +66,7 @@ def test_stories_as_csv_keep_their_other_columns(analysed, sample, tmp_path):
     assert len(rows) == len(sample)
     for story in sample:
         row = rows[story["id"]]
-        assert (row["text"], row["storyline"], row["meta.event"]) == (story["text"], story["storyline"], story["event"])
+        assert (row["text"], row["meta.storyline"], row["meta.event"]) == (story["text"], story["storyline"], story["event"])
         assert row["event"].startswith("E")
 
 
@@ -136,8 +136,8 @@ def test_no_store_or_source_is_replaced(graph, sample_db, tmp_path):
     source = tmp_path / "mine.jsonl"
     source.write_text('{"title": "Harbour reopens"}\n')
     graph.ingest(source)
-    (tmp_path / "link.jsonl").symlink_to(graph.store.address)
-    for output in (graph.store.address, f"{graph.store.address}-wal", tmp_path / "link.jsonl", sample_db, source):
+    (tmp_path / "link.jsonl").symlink_to(graph.session.store.address)
+    for output in (graph.session.store.address, f"{graph.store.address}-wal", tmp_path / "link.jsonl", sample_db, source):
         with pytest.raises(UsageError, match="left as it is"):
             graph.export(output, format="jsonl")
     assert len(graph.stories()) == 1 and source.read_text() == '{"title": "Harbour reopens"}\n'

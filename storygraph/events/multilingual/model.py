@@ -27,7 +27,7 @@ def loaded(model: str) -> Any:
         from sentence_transformers import SentenceTransformer
         from transformers.utils.logging import disable_progress_bar, enable_progress_bar
     except ImportError:
-        raise UsageError('--multilingual needs a sentence model: pip install "storygraph[multilingual]"') from None
+        raise UsageError('--multilingual needs a sentence model: pip install -e ".[multilingual]"') from None
     try:
         try:
             disable_progress_bar()
