@@ -18,6 +18,8 @@ def adapted(function: Callable[..., Any], values: tuple[Any, ...], options: dict
     bound = _signature(function).bind(*values, **options)
     for name, value in bound.arguments.items():
         parameter: Parameter = bound.signature.parameters[name]
+        if parameter.kind is Parameter.VAR_POSITIONAL and parameter.annotation is str:  # a list will do for several
+            value = tuple(item for given in value for item in (given if isinstance(given, list) else [given]))
         bound.arguments[name] = _adapted(name, value, _types(parameter.annotation))
     return bound.args, bound.kwargs
 

@@ -31,7 +31,7 @@ def test_results_name_themselves(analysed):
     assert analysed.storyline(storyline) == analysed.storyline(storyline.id)
     assert analysed.connect(start, goal, via=[]) == analysed.connect(start.id, goal.id)
     assert analysed.explain(analysed.explain(start)).story == start
-    assert analysed.remove(start, goal) == 2
+    assert analysed.remove(start, [goal, "s001"]) == 3
 
 
 def test_stories_of_one_store_go_into_another(analysed, graph):
