@@ -32,13 +32,15 @@ def numbered(labels: Iterable[Hashable]) -> np.ndarray:
 
 def offsets(lengths: np.ndarray) -> np.ndarray:
     """Where each of a run of pieces starts, and where the last one ends."""
-    return np.append(0, np.cumsum(lengths, dtype=np.int64))
+    ends = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, dtype=np.int64, out=ends[1:])
+    return ends
 
 
 def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """range(start, start + length) for each pair, end to end."""
     ends = offsets(lengths)
-    return np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])
+    return (starts - ends[:-1]).repeat(lengths) + np.arange(ends[-1])
 
 
 def rank_in_group(groups: np.ndarray) -> np.ndarray:

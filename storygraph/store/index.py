@@ -48,11 +48,11 @@ class Index(Table):
         keys = np.asarray(keys).astype(np.uint64)
         which, entries = [np.empty(0, np.int64)], [np.empty(0, self._opaque)]
         for _, leaf, asked in self._leaves(self._segments, keys):
-            at = leaf.keys.searchsorted(keys[asked])
-            held = leaf.keys.take(at, mode="clip") == keys[asked] if len(leaf.keys) else np.zeros(len(at), bool)
-            if held.any():
-                starts, lengths = leaf.ends[at[held]], leaf.ends[at[held] + 1] - leaf.ends[at[held]]
-                which.append(asked[held].repeat(lengths))
+            wanted = keys[asked]
+            starts = leaf.ends[leaf.keys.searchsorted(wanted)]
+            lengths = leaf.ends[leaf.keys.searchsorted(wanted, "right")] - starts  # 0 for a key that is not there
+            if np.count_nonzero(lengths):
+                which.append(asked.repeat(lengths))
                 entries.append(leaf.entries.take(spans(starts, lengths)))
         return np.concatenate(which), np.concatenate(entries).view(self.dtype)
 
@@ -112,10 +112,11 @@ class Index(Table):
     def _leaves(self, segments: list[Segment], keys: np.ndarray) -> Iterator[tuple[str, Leaf, np.ndarray]]:
         """Each leaf that may hold some of the keys: its page's key, itself, and the positions of those in `keys`."""
         pages, order = self.snapshot.pages, np.argsort(keys)
+        ascending = keys[order]
         fences = pages.load(list(map(self._fence_key, segments)), lambda content: np.frombuffer(content, "<u8"))
         wanted: list[tuple[str, np.ndarray]] = []
         for segment, fence in zip(segments, fences):
-            ends = np.append(keys[order].searchsorted(fence), len(keys))
+            ends = np.append(ascending.searchsorted(fence), len(keys))
             places = np.flatnonzero(np.diff(ends)).tolist()
             wanted += zip(self._leaf_keys(segment, places), (order[ends[p] : ends[p + 1]] for p in places))
         for start in range(0, len(wanted), PAGES_AT_ONCE):

@@ -66,7 +66,11 @@ def test_stories_as_csv_keep_their_other_columns(analysed, sample, tmp_path):
     assert len(rows) == len(sample)
     for story in sample:
         row = rows[story["id"]]
-        assert (row["text"], row["meta.storyline"], row["meta.event"]) == (story["text"], story["storyline"], story["event"])
+        assert (row["text"], row["meta.storyline"], row["meta.event"]) == (
+            story["text"],
+            story["storyline"],
+            story["event"],
+        )
         assert row["event"].startswith("E")
 
 
@@ -137,7 +141,13 @@ def test_no_store_or_source_is_replaced(graph, sample_db, tmp_path):
     source.write_text('{"title": "Harbour reopens"}\n')
     graph.ingest(source)
     (tmp_path / "link.jsonl").symlink_to(graph.session.store.address)
-    for output in (graph.session.store.address, f"{graph.store.address}-wal", tmp_path / "link.jsonl", sample_db, source):
+    for output in (
+        graph.session.store.address,
+        f"{graph.session.store.address}-wal",
+        tmp_path / "link.jsonl",
+        sample_db,
+        source,
+    ):
         with pytest.raises(UsageError, match="left as it is"):
             graph.export(output, format="jsonl")
     assert len(graph.stories()) == 1 and source.read_text() == '{"title": "Harbour reopens"}\n'

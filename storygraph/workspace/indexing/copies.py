@@ -1,11 +1,13 @@
 """Keeping `copy_of` true as stories come and go. Only stories whose fingerprints meet are looked at."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from storygraph.model.sets import difference, union, unique
 from storygraph.store.layout import stories
 from storygraph.store.snapshot import Snapshot
-from storygraph.text.copies import find_copies
+from storygraph.text.copies import ARTICLE_SECONDS, find_copies
 
 
 def band_keys(fingerprints: np.ndarray) -> np.ndarray:
@@ -14,11 +16,22 @@ def band_keys(fingerprints: np.ndarray) -> np.ndarray:
     return (places << np.uint64(32) | fingerprints).ravel()
 
 
-def settle_copies(snapshot: Snapshot, fingerprints: np.ndarray) -> None:
-    """Judge again the stories that are linked by fingerprints to these, which are of stories that came or went."""
-    numbers = reached = _near(snapshot, fingerprints)
+class Traces(NamedTuple):
+    """All that it takes to find the stories that some others may be copies of, or have as copies."""
+
+    fingerprints: np.ndarray
+    times: np.ndarray
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, numbers: np.ndarray) -> "Traces":
+        return cls(snapshot[stories.FINGERPRINT][numbers], snapshot[stories.TIME][numbers])
+
+
+def settle_copies(snapshot: Snapshot, *traces: Traces) -> None:
+    """Judge again the stories that are linked by fingerprints to these traces, of stories that came or went."""
+    numbers = reached = _near(snapshot, Traces(*map(np.concatenate, zip(*traces))))
     while len(reached):  # a copy's original may resemble only a third story
-        reached = difference(_near(snapshot, snapshot[stories.FINGERPRINT][reached]), numbers)
+        reached = difference(_near(snapshot, Traces.of(snapshot, reached)), numbers)
         numbers = union(numbers, reached)
     gone = numbers[snapshot[stories.INGEST][snapshot[stories.COPY_OF][numbers]] == 0]
     _set_originals(snapshot, gone, np.full(len(gone), -1))
@@ -28,12 +41,18 @@ def settle_copies(snapshot: Snapshot, fingerprints: np.ndarray) -> None:
         _set_originals(snapshot, corpus.numbers, np.where(originals >= 0, corpus.numbers[originals], -1))
 
 
-def _near(snapshot: Snapshot, fingerprints: np.ndarray) -> np.ndarray:
-    """The stories that share two bands with a fingerprint, unless one is alone in that and no copy."""
-    fingerprints = np.unique(fingerprints, axis=0)  # a notice may recur thousands of times
+def _near(snapshot: Snapshot, traces: Traces) -> np.ndarray:
+    """The stories close in time that share two bands with a trace, unless one is alone in that and no copy."""
+    fingerprints, alike = np.unique(traces.fingerprints, axis=0, return_inverse=True)  # a notice may recur for years
+    earliest, latest = np.full(len(fingerprints), np.inf), np.full(len(fingerprints), -np.inf)
+    np.minimum.at(earliest, alike, np.nan_to_num(traces.times, nan=-np.inf) - ARTICLE_SECONDS)
+    np.maximum.at(latest, alike, np.nan_to_num(traces.times, nan=np.inf) + ARTICLE_SECONDS)
     which, holders = snapshot[stories.BY_BAND].find(band_keys(fingerprints))
     pairs, bands = np.unique(which // fingerprints.shape[1] * snapshot.size("story") + holders, return_counts=True)
     owners, holders = np.divmod(pairs[bands > 1], snapshot.size("story"))
+    times = snapshot[stories.TIME][holders]
+    is_close = ~((times < earliest[owners]) | (times > latest[owners]))  # true if undated
+    owners, holders = owners[is_close], holders[is_close]
     return unique(holders[(np.bincount(owners)[owners] > 1) | (snapshot[stories.COPY_OF][holders] >= 0)])
 
 

@@ -41,13 +41,13 @@ def drop_stories(snapshot: Snapshot, numbers: np.ndarray) -> None:
     """Take stories out, leaving nothing of their texts."""
     for some in pieces(numbers, DROPPED_AT_ONCE):
         _withdraw(snapshot, some)
-        former_prints = _unindex(snapshot, some)
+        former = _unindex(snapshot, some)
         snapshot[stories.BY_ID].discard(snapshot[stories.KEY][some], some)
         for table in (stories.RECORD, stories.ID, stories.OUTLET, stories.URL, stories.LANGUAGE, words.TOKENS):
             snapshot[table].erase(some)
         for column in (stories.INGEST, stories.TIME, stories.FINGERPRINT, words.LENGTH, events.FORMER_EVENT):
             snapshot[column][some] = column.empty
-        copies.settle_copies(snapshot, former_prints)
+        copies.settle_copies(snapshot, former)
     set_pending(snapshot, difference(pending(snapshot), numbers))
     snapshot.tally(stories=-len(numbers))
     snapshot.erases = True
@@ -77,7 +77,7 @@ def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_n
     prints = fingerprint(batch, lengths, local_tokens, snapshot[words.TERM_KEY][terms])
 
     vocabulary.count_uses(snapshot, tokens, 1)
-    former_prints = prints[:0]
+    former = copies.Traces(prints[:0], times[:0])
     if len(known := np.flatnonzero(snapshot[stories.INGEST][numbers])):
         ends = offsets(lengths)
         reworded = [
@@ -85,7 +85,7 @@ def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_n
         ]
         moved = ~np.isclose(snapshot[stories.TIME][numbers[known]], times[known], 0, 0, equal_nan=True)
         _withdraw(snapshot, numbers[known[moved | reworded]])
-        former_prints = _unindex(snapshot, numbers[known])
+        former = _unindex(snapshot, numbers[known])
 
     snapshot[stories.RECORD].put(dict(zip(numbers.tolist(), map(stories.as_row, batch))))
     snapshot[stories.ID].put(numbers, [story.id for story in batch])
@@ -101,18 +101,18 @@ def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_n
     snapshot[stories.BY_DAY].add(stories.day_keys(times), numbers)
     snapshot[stories.BY_BAND].add(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
     postings.post(snapshot, numbers, lengths, tokens)
-    copies.settle_copies(snapshot, np.concatenate([prints, former_prints]))
+    copies.settle_copies(snapshot, copies.Traces(prints, times), former)
 
 
-def _unindex(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
-    """Take stories out of every index but that of ids. Returns their fingerprints."""
+def _unindex(snapshot: Snapshot, numbers: np.ndarray) -> copies.Traces:
+    """Take stories out of every index but that of ids."""
     prints, (lengths, tokens) = snapshot[stories.FINGERPRINT][numbers], snapshot[words.TOKENS].get(numbers)
     snapshot[stories.BY_DAY].discard(stories.day_keys(snapshot[stories.TIME][numbers]), numbers)
     snapshot[stories.BY_BAND].discard(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
     postings.unpost(snapshot, numbers, lengths, tokens)
     vocabulary.count_uses(snapshot, tokens, -1)
     copies.release(snapshot, numbers)
-    return prints
+    return copies.Traces.of(snapshot, numbers)
 
 
 def _withdraw(snapshot: Snapshot, numbers: np.ndarray) -> None:
