@@ -13,6 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import storygraph
+from storygraph.model.settings import Settings
+from storygraph.store.window import Window
+from storygraph.workspace.detecting import analyse
 from storygraph.workspace.facade import Workspace
 
 VISIBLE = ("id", "published", "title", "text", "source")  # other fields may give labels away
@@ -34,6 +37,14 @@ def ingested(stories: list[dict[str, Any]]) -> Iterator[Workspace]:
     with tempfile.TemporaryDirectory() as folder, storygraph.open(Path(folder, "benchmark.db")) as graph:
         graph.ingest(visible(stories))
         yield graph
+
+
+@contextmanager
+def analysed(stories: list[dict[str, Any]], settings: Settings) -> Iterator[Window]:
+    """All the stories as one window, after `detect` with these settings."""
+    with ingested(stories) as graph, graph.session.writing() as snapshot:
+        analyse(snapshot, settings, rebuild=False)
+        yield snapshot.window(snapshot.all_stories())
 
 
 def seconds(action: Callable[..., object], *arguments: object, repeats: int = 1) -> float:

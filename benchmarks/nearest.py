@@ -13,12 +13,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import corpus_of, rows, seconds
+from common import analysed, rows, seconds
 from scipy.sparse import csr_array, csr_matrix, tril
 from sparse_dot_topn import sp_matmul_topn
 
 from storygraph.compiled import THREADS
-from storygraph.events.detection import analyse
 from storygraph.events.evaluation import det_curve, first_stories
 from storygraph.events.nearest import nearest
 from storygraph.events.schemes import DEFAULT_THRESHOLDS, vectors
@@ -43,7 +42,8 @@ def exact(unit: csr_array) -> np.ndarray:
 def unit_rows(stories: list[dict[str, Any]], scheme: Scheme) -> csr_array:
     """In the order given, whatever the dates."""
     numbered = [{**story, "id": f"{row:09}", "published": None} for row, story in enumerate(stories)]
-    return vectors(scheme, analyse(corpus_of(numbered), Settings(scheme)).weights)
+    with analysed(numbered, Settings(scheme)) as window:
+        return vectors(scheme, window.analysis.weights)
 
 
 def ours(unit: csr_array) -> np.ndarray:

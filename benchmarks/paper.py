@@ -12,12 +12,11 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from common import corpus_of, rows
+from common import analysed, rows
 
-from storygraph.events.detection import analyse, threshold
+from storygraph.events.detection import threshold
 from storygraph.events.evaluation import FALSE_ALARM_WEIGHT, det_curve, first_stories
 from storygraph.events.reduction import kept_terms
-from storygraph.model.corpus import Corpus
 from storygraph.model.settings import Reduction, Scheme, Settings
 
 WITH_TOPICS: tuple[Scheme, ...] = ("lgt", "pidf", "pz")
@@ -41,33 +40,31 @@ TABLES = {
 
 
 @cache
-def load(path: Path) -> tuple[Corpus, np.ndarray]:
-    """The corpus, and which of its stories are truly first."""
-    stories = rows(path)
-    corpus, label = corpus_of(stories), {story["id"]: story["event"] for story in stories}
-    return corpus, first_stories(np.array([label[story_id] for story_id in corpus.ids]))
+def truth(path: Path) -> np.ndarray:
+    """Which of the corpus's stories are truly first."""
+    return first_stories(np.array([story["event"] for story in rows(path)]))
 
 
 @cache
 def run(path: Path, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
     """Each story's novelty, and the document frequency of each term in use."""
-    analysis = analyse(load(path)[0], settings)
-    return analysis.novelty, analysis.df[analysis.df > 0]
+    with analysed(rows(path), settings) as window:
+        return window.analysis.novelty, window.analysis.df
 
 
 def least_costs(paths: list[Path], settings: Settings) -> list[str]:
-    costs = [min(point.cost for point in det_curve(run(path, settings)[0], load(path)[1])) for path in paths]
+    costs = [min(point.cost for point in det_curve(run(path, settings)[0], truth(path))) for path in paths]
     return [f"{cost:.2f}" for cost in (*costs, np.mean(costs))]
 
 
 def mean_cost(paths: list[Path], settings: Settings, cut: float) -> float:
-    flagged = [(run(path, settings)[0] > cut, load(path)[1]) for path in paths]
-    return float(np.mean([np.mean(~new[truth]) + FALSE_ALARM_WEIGHT * np.mean(new[~truth]) for new, truth in flagged]))
+    flagged = [(run(path, settings)[0] > cut, truth(path)) for path in paths]
+    return float(np.mean([np.mean(~new[first]) + FALSE_ALARM_WEIGHT * np.mean(new[~first]) for new, first in flagged]))
 
 
 def reduction_row(paths: list[Path], strategy: Reduction, proportion: float | None) -> list[str]:
     settings = Settings("lgt", strategy, proportion)
-    kept = [kept_terms(strategy, run(path, settings)[1], len(load(path)[0]), proportion).mean() for path in paths]
+    kept = [kept_terms(strategy, run(path, settings)[1], len(truth(path)), proportion).mean() for path in paths]
     name = f"{strategy}, {proportion}" if proportion else strategy
     return [name, *least_costs(paths, settings), f"{1 - max(kept):.1%} to {1 - min(kept):.1%}"]
 

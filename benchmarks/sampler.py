@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import tomotopy
-from common import corpus_of, rows
+from common import analysed, rows
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
@@ -23,7 +23,6 @@ from storygraph.events.gibbs import BETA, PRIOR_TOKENS
 from storygraph.events.topics import fit_topics, topical_association
 from storygraph.model.settings import Settings
 from storygraph.model.sparse import entry_rows, select
-from storygraph.text.counting import count_terms
 
 TARGETS = {100: 2.5, 300: 4.0}  # times as fast, by number of topics
 STEP, MOST_SWEEPS = 10, 300  # of the peer
@@ -90,12 +89,12 @@ def compare(training: csr_array, held_out: csr_array, topics: int) -> None:
 
 
 def main(path: Path) -> None:
-    corpus = corpus_of(rows(path))
-    counts = count_terms(corpus, np.arange(len(corpus)), causal=False)[0]
+    with analysed(rows(path), Settings()) as window:
+        counts = window.analysis.counts
     held = np.random.default_rng(0).random(counts.nnz) < 0.1
     known = np.unique(counts.indices[~held])  # the peer knows only the training words
     training, held_out = (select(counts, part)[:, known] for part in (~held, held))
-    print(f"{len(corpus):,} stories, {training.sum():,} tokens, {len(known):,} terms, {THREADS} threads")
+    print(f"{counts.shape[0]:,} stories, {training.sum():,} tokens, {len(known):,} terms, {THREADS} threads")
     fit_topics(training[:10], 2, 1)  # compile
     for topics in TARGETS:
         compare(training, held_out, topics)
