@@ -4,7 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storygraph.developments.leading import broke_signals, headline_signals, is_fair_title, reporter_signals
+from storygraph.developments.leading import (
+    broke_signals,
+    headline_signals,
+    is_fair_title,
+    is_old_news,
+    reporter_signals,
+)
 from storygraph.developments.retelling import Pairs, group_retellings, recent_pairs, retelling_signals
 from storygraph.developments.telling import Telling, best_in_group
 from storygraph.model.analysis import Analysis
@@ -64,7 +70,9 @@ def reporters(telling: Telling) -> np.ndarray:
 
 def breakers(telling: Telling, reporter: np.ndarray) -> np.ndarray:
     """For each place, that of the report that broke its event, or -1."""
-    return _best("broke", broke_signals(telling, reporter), telling.event, reporter == np.arange(len(telling)))
+    signals, leads = broke_signals(telling, reporter), reporter == np.arange(len(telling))
+    timely = _best("broke", signals, telling.event, leads & ~is_old_news(telling))
+    return np.where(timely >= 0, timely, _best("broke", signals, telling.event, leads))
 
 
 def _best(model: str, signals: Signals, group: np.ndarray, allowed: np.ndarray) -> np.ndarray:

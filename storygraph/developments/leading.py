@@ -6,6 +6,7 @@ from storygraph.developments.telling import Telling, count_earlier, per_group, s
 from storygraph.model.fitted import Signals
 
 STRAYS = 0.05
+OLD_NEWS = 8  # reports
 SECOND = 1 / 86400
 FAIR_AGREEMENT = 0.5  # of the most that any title of the event has
 SHORT_TITLE = 4  # terms added to each title's length, so that one that says more beats one that is only a name
@@ -39,6 +40,14 @@ def broke_signals(telling: Telling, reporter: np.ndarray) -> Signals:
         "later stories repeat its title": np.log(0.3 + repeats),
         "reports within a day": np.log(reports[end] - reports[start] + 0.01),
     }
+
+
+def is_old_news(telling: Telling) -> np.ndarray:
+    """Whether more of its event's reports than could be strays came over a day before each story."""
+    reports = np.append(0, np.cumsum(telling.is_report))
+    first, end = (telling.event.searchsorted(telling.event, side) for side in ("left", "right"))
+    before = reports[np.maximum(telling.clock.searchsorted(telling.clock - 1), first)] - reports[first]
+    return before >= np.maximum(OLD_NEWS, STRAYS * (reports[end] - reports[first]))
 
 
 def headline_signals(telling: Telling, breaker: np.ndarray) -> Signals:

@@ -1,10 +1,12 @@
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import storygraph
+from storygraph.developments.leading import is_old_news
 from storygraph.developments.retelling import LOOK_BACK_STORIES, recent_pairs, retelling_signals
 from storygraph.developments.telling import Telling, count_earlier
 
@@ -119,3 +121,11 @@ def test_counting_earlier_matches_brute_force(seed):
     rng = np.random.default_rng(seed)
     days, group = np.sort(rng.integers(0, 6, 40)), rng.integers(0, 4, 40)
     assert count_earlier(days, group).tolist() == [np.sum((group == g) & (days < d)) for d, g in zip(days, group)]
+
+
+def test_a_bigger_turn_days_later_did_not_break_the_event():
+    days = np.array([0.0] * 8 + [0.9] + [4.0] * 20)
+    two_events = SimpleNamespace(
+        event=np.repeat([0, 1], [29, 2]), clock=np.append(days, [20, 25]), is_report=np.ones(31, bool)
+    )
+    assert is_old_news(two_events).tolist() == [False] * 9 + [True] * 20 + [False] * 2

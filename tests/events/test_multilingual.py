@@ -94,7 +94,7 @@ def test_without_the_option_nothing_is_loaded_and_a_mixed_store_is_told_once(gra
 def test_a_missing_extra_is_named_and_nothing_is_saved(graph, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     graph.ingest(told("en"))
-    with pytest.raises(UsageError, match=r"storygraph\[multilingual\]"):
+    with pytest.raises(UsageError, match=r"pip install .*\[multilingual\]"):
         graph.detect(multilingual=True, model="another")
     assert graph.detect().events == 3
 
