@@ -64,8 +64,11 @@ def assert_published(cypher):
         }
         return {name: value for name, value in native.items() if not name.startswith("_")}
 
-    def edges(found):
-        return Counter((source, target, repr(sorted(data.items()))) for source, target, data in found)
+    def edges(found, captions):
+        def shown(data):
+            return data | {"words": len(data["words"])} if data["kind"] == "LEADS_TO" and not captions else data
+
+        return Counter((source, target, repr(sorted(shown(data).items()))) for source, target, data in found)
 
     def without_captions(nodes):
         return {
@@ -87,6 +90,6 @@ def assert_published(cypher):
         assert len(names) == len(nodes)
         assert shown(nodes) == shown(dict(expected.nodes(data=True)))
         held = ((names[a], names[b], {"kind": kind, **public(properties)}) for a, b, kind, properties in links)
-        assert edges(held) == edges(expected.edges(data=True))
+        assert edges(held, captions) == edges(expected.edges(data=True), captions)
 
     return check

@@ -24,8 +24,8 @@ def submitted(reader, page, form, **fields):
 
 @pytest.fixture(params=["found", "adopted", "saved"])
 def shown(request, reader):
-    """The page of a chain, reached in each way that there is."""
-    page = reader.page(CHAIN)
+    """The page of a chain, reached in each way that there is. Its ends have more than one route between them."""
+    page = reader.page("/chain?from=s016&to=s140")
     if request.param != "found":
         page = reader.follow(reader.follow(page, "Alternatives"), "Use this chain")
     return reader.submit(page, "Save chain") if request.param == "saved" else page
