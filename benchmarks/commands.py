@@ -33,8 +33,24 @@ def timings(stories: list[dict[str, Any]], db: str, folder: Path) -> Iterator[tu
     with storygraph.open(db) as graph:
         event = graph.events(limit=1)[0]
         ends = event.first_story, graph.stories(event=event.id)[-1].id
-    for name in ("status", "events", "stories", "topics", "concepts", "stories --json", "events --json"):
+        storyline = graph.storylines(limit=1)
+    for name in (
+        "status",
+        "storylines",
+        "timeline",
+        "digest",
+        "names",
+        "events",
+        "stories",
+        "topics",
+        "concepts",
+        "stories --json",
+        "events --json",
+    ):
         yield timed(name)
+    yield timed("timeline of a storyline", "timeline", *(each.id for each in storyline))
+    yield timed("before", "before", ends[1])
+    yield timed("after", "after", ends[0])
     yield timed("search", "search", *event.words[:2])
     yield timed("show", "show", ends[1])
     yield timed("connect", "connect", *ends)
