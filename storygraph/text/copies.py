@@ -48,25 +48,24 @@ def fingerprint(stories: Sequence[Story], lengths: np.ndarray, tokens: np.ndarra
     return prints
 
 
-def find_copies(corpus: Corpus, settled: np.ndarray) -> np.ndarray:
-    """`Corpus.copy_of`, given its values for the first rows."""
-    copy_of = np.append(settled, np.full(len(corpus) - len(settled), -1)).astype(np.int32)
+def find_copies(corpus: Corpus) -> np.ndarray:
+    """`Corpus.copy_of`, worked out afresh."""
+    copy_of = np.full(len(corpus), -1, np.int32)
     report = _reports(corpus)
-    for row, earlier in _candidates(corpus.fingerprints, len(settled)):
+    for row, earlier in _candidates(corpus.fingerprints):
         original = earlier if copy_of[earlier] < 0 else copy_of[earlier]
         if copy_of[row] < 0 and _is_copy(report(row), report(earlier), corpus.times[row] - corpus.times[original]):
             copy_of[row] = original
     return copy_of
 
 
-def _candidates(fingerprints: np.ndarray, start: int) -> list[list[int]]:
+def _candidates(fingerprints: np.ndarray) -> list[list[int]]:
     """Pairs that share two bands, in order. Only a band's first and latest holders are tried, to bound the work."""
     pairs = []
     for band in fingerprints.T:
-        rows = np.flatnonzero(np.isin(band, band[start:]))
-        rows = rows[np.argsort(band[rows], kind="stable")]
+        rows = np.argsort(band, kind="stable")
         firsts = np.searchsorted(band[rows], band[rows])
-        later = np.flatnonzero((firsts < np.arange(len(rows))) & (rows >= start))
+        later = np.flatnonzero(firsts < np.arange(len(rows)))
         pairs += [rows[later] << 32 | rows[later - 1], rows[later] << 32 | rows[firsts[later]]]
     row, earlier = np.divmod(unique(np.concatenate(pairs)), 1 << 32)
     return np.column_stack([row, earlier])[(fingerprints[row] == fingerprints[earlier]).sum(axis=1) > 1].tolist()

@@ -37,7 +37,7 @@ def settle_copies(snapshot: Snapshot, *traces: Traces) -> None:
     _set_originals(snapshot, gone, np.full(len(gone), -1))
     if len(numbers):
         corpus = snapshot.window(numbers, tokens=True).corpus
-        originals = find_copies(corpus, np.empty(0, np.int32))
+        originals = find_copies(corpus)
         _set_originals(snapshot, corpus.numbers, np.where(originals >= 0, corpus.numbers[originals], -1))
 
 

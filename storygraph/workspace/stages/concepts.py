@@ -26,6 +26,7 @@ from storygraph.store.tables import Lists
 from storygraph.text.languages import language
 from storygraph.text.tokens import term_keys
 from storygraph.text.wording import wording
+from storygraph.workspace.indexing.numbering import numbered
 from storygraph.workspace.stages.batch import Batch, Departure
 
 
@@ -137,11 +138,8 @@ def _mine_around(snapshot: Snapshot, stories: np.ndarray) -> Mined:
 
 def _numbered(snapshot: Snapshot, keys: np.ndarray) -> np.ndarray:
     """The numbers of the concepts with these keys. One that was gone gets its old number back."""
-    numbers = snapshot[concepts.CONCEPTS_BY_KEY].lookup(keys)
-    unknown = numbers < 0
-    numbers[unknown] = snapshot.claim("concept", int(unknown.sum()))
-    snapshot[concepts.CONCEPTS_BY_KEY].add(keys[unknown], numbers[unknown])
-    snapshot[concepts.CONCEPT_KEY][numbers[unknown]] = keys[unknown]
+    numbers, new = numbered(snapshot, concepts.CONCEPTS_BY_KEY, "concept", keys)
+    snapshot[concepts.CONCEPT_KEY][numbers[new]] = keys[new]
     return numbers
 
 
