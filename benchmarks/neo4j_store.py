@@ -13,6 +13,8 @@ import sys
 import tempfile
 from collections import defaultdict
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -44,20 +46,24 @@ def plain_load(graph: Workspace, driver: Driver) -> tuple[float, int, int]:
 
     with graph.reading() as snapshot:
         graph_view = view(snapshot, None, None)
-        for kind, names, columns in graph_view.node_batches():
+        for kind, nodes, columns in graph_view.node_batches():
+            names = graph_view.names[nodes]
             driver.execute_query(f"CREATE CONSTRAINT IF NOT EXISTS FOR (node:Plain{kind}) REQUIRE node.key IS UNIQUE")
             batch = [
                 {"key": key, "properties": dict(zip(columns, rest))} for key, *rest in zip(names, *columns.values())
             ]
             write(f"UNWIND $rows AS row MERGE (node:Plain{kind} {{key: row.key}}) SET node += row.properties", batch)
-        for kind, sources, targets, columns in graph_view.edge_batches():
-            if sources:
-                source, target = (names[0].partition(":")[0] for names in (sources, targets))
-                query = f"""UNWIND $rows AS row
-                    MATCH (a:Plain{source} {{key: row.a}}) MATCH (b:Plain{target} {{key: row.b}})
-                    MERGE (a)-[link:{kind}]->(b) SET link += row.properties"""
-                edges = zip(sources, targets, *columns.values())
-                write(query, [{"a": a, "b": b, "properties": dict(zip(columns, rest))} for a, b, *rest in edges])
+        for kind, batches in groupby(graph_view.edge_batches(), attrgetter("kind")):
+            batch = [
+                {"a": a, "b": b, "properties": dict(zip(columns, rest))}
+                for _, sources, targets, columns in batches
+                for a, b, *rest in zip(graph_view.names[sources], graph_view.names[targets], *columns.values())
+            ]
+            source, target = (batch[0][end].partition(":")[0] for end in "ab")
+            query = f"""UNWIND $rows AS row
+                MATCH (a:Plain{source} {{key: row.a}}) MATCH (b:Plain{target} {{key: row.b}})
+                MERGE (a)-[link:{kind}]->(b) SET link += row.properties"""
+            write(query, batch)
     return total, counts["nodes"], counts["relationships"]
 
 

@@ -1,11 +1,14 @@
 """The words that tell a reader what some stories are about."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.model.analysis import PLACE, Analysis
 from storygraph.model.arrays import offsets, rank_in_group
 from storygraph.model.corpus import Corpus
+from storygraph.model.ranking import highest_first
 from storygraph.model.rarity import rarity
 from storygraph.model.sparse import entry_rows, with_data
 
@@ -33,6 +36,7 @@ def telling_terms(
 def top_terms(corpus: Corpus, scores: csr_array, most: int) -> list[np.ndarray]:
     """For each row of a matrix over the window's terms, the numbers of those with positive scores, highest first."""
     rows = entry_rows(scores)
-    order = np.lexsort((-scores.data, rows))
+    order = highest_first(rows, scores.data)
     order = order[(scores.data[order] > 0) & (rank_in_group(rows) < most)]
-    return np.split(corpus.terms[scores.indices[order]], rows[order].searchsorted(np.arange(1, scores.shape[0])))
+    terms, starts = corpus.terms[scores.indices[order]], rows[order].searchsorted(np.arange(scores.shape[0] + 1))
+    return [terms[start:end] for start, end in pairwise(starts.tolist())]

@@ -1,12 +1,15 @@
 """Stored events, topics and concepts in words. The graph and every interface describe them through these."""
 
-from collections import Counter
 from itertools import islice, pairwise
+from operator import itemgetter
 
 import numpy as np
 
-from storygraph.model.arrays import offsets, pieces
+from storygraph.model.arrays import offsets, pieces, places_of
+from storygraph.model.days import DAY
+from storygraph.model.groups import group_of
 from storygraph.model.kind import Kind
+from storygraph.model.sets import unique
 from storygraph.model.storyline import storyline_id
 from storygraph.model.views import EVENT_WORDS, LABEL_WORDS, Event, Topic, event_id, moment, topic_id
 from storygraph.store.layout import concepts, developments, words
@@ -18,6 +21,7 @@ from storygraph.store.tables import Lists, Numbers
 from storygraph.store.written import as_written
 
 EVENTS_AT_ONCE = 5000
+ID_STEP = 256  # a concept's id is its key without the last byte
 
 
 def events(snapshot: Snapshot, numbers: Numbers) -> list[Event]:
@@ -32,30 +36,57 @@ def headlines(snapshot: Snapshot, events: Numbers) -> list[str]:
     return [story.headline for story in snapshot.stories(snapshot[developments.HEADLINE][events])]
 
 
+def key_words(snapshot: Snapshot, events: np.ndarray) -> list[list[str]]:
+    """The words that tell each event from others, as its own stories spell them."""
+    from storygraph.model.describe import telling_terms  # which needs SciPy
+
+    sizes, members = snapshot[MEMBERS].get(events)
+    window = snapshot.window(members)
+    terms = telling_terms(window.corpus, window.analysis, window.rows_of(members), sizes, EVENT_WORDS)
+    return as_written(snapshot, [members[a:b] for a, b in pairwise(offsets(sizes).tolist())], terms)
+
+
+def label(key_words: list[str], headline: str) -> str:
+    """An event's short caption."""
+    return ", ".join(key_words[:LABEL_WORDS]) or headline
+
+
 def could_be_earlier(snapshot: Snapshot, numbers: np.ndarray, rivals: np.ndarray) -> np.ndarray:
     """Whether the dates leave it open which story of each pair came first."""
     one, other = snapshot[TIME][numbers], snapshot[TIME][rivals]
     by_day = snapshot[DAY_ONLY][numbers] | snapshot[DAY_ONLY][rivals]
-    is_same = np.where(by_day, np.floor(one / 86400) == np.floor(other / 86400), one == other)
+    is_same = np.where(by_day, np.floor(one / DAY) == np.floor(other / DAY), one == other)
     return (is_same | np.isnan(one)) & (numbers != rivals)
+
+
+def topic_count(snapshot: Snapshot) -> int:
+    return snapshot.header.settings.topics if snapshot.header.settings else 0
 
 
 def topics(snapshot: Snapshot) -> list[Topic]:
     """Every topic, in the order of its number."""
-    numbers = np.arange(snapshot.header.settings.topics if snapshot.header.settings else 0)
+    numbers = np.arange(topic_count(snapshot))
     sizes = snapshot[TOPIC_SIZE][numbers]
     shares = (sizes / max(sizes.sum(), 1)).tolist()
     return list(map(Topic, map(topic_id, numbers.tolist()), listed_words(snapshot, TOPIC_TERMS, numbers), shares))
 
 
 def concept_ids(snapshot: Snapshot, numbers: Numbers) -> list[str]:
-    return [f"C{key >> 8:014x}" for key in snapshot[concepts.CONCEPT_KEY][numbers].tolist()]
+    return [f"C{key // ID_STEP:014x}" for key in snapshot[concepts.CONCEPT_KEY][numbers].tolist()]
+
+
+def concepts_with_id(snapshot: Snapshot, name: str) -> np.ndarray:
+    """The number of the concept with a well-formed id, as an array that is empty if there is none."""
+    has_id = snapshot[concepts.CONCEPT_KEY].all() // ID_STEP == int(name[1:], 16)
+    return np.flatnonzero(has_id & (snapshot[concepts.SUPPORT].all() > 0))
 
 
 def shown_words(snapshot: Snapshot, terms: Numbers) -> list[str]:
     """Each term as people see it; "" if no story has it any more."""
-    distinct, which = np.unique(np.asarray(terms, np.int64), return_inverse=True)
-    return np.array(snapshot[words.FORM_TEXT].get(snapshot[words.TERM_FORM][distinct]), object)[which].tolist()
+    terms = np.asarray(terms, np.int64)
+    read = unique(terms)
+    shown = np.array(snapshot[words.FORM_TEXT].get(snapshot[words.TERM_FORM][read]), object)
+    return shown[places_of(terms, read)].tolist()
 
 
 def listed_words(snapshot: Snapshot, table: Lists, numbers: Numbers) -> list[list[str]]:
@@ -67,7 +98,7 @@ def listed_words(snapshot: Snapshot, table: Lists, numbers: Numbers) -> list[lis
 
 def _events(snapshot: Snapshot, numbers: np.ndarray) -> list[Event]:
     sizes, members = snapshot[MEMBERS].get(numbers)
-    group, bounds = np.repeat(np.arange(len(numbers)), sizes), list(pairwise(offsets(sizes).tolist()))
+    group, bounds = group_of(sizes), list(pairwise(offsets(sizes).tolist()))
     first, broke, heading = (snapshot[column][numbers] for column in (FIRST, developments.BROKE, developments.HEADLINE))
 
     def count(is_counted: np.ndarray) -> list[int]:
@@ -75,17 +106,16 @@ def _events(snapshot: Snapshot, numbers: np.ndarray) -> list[Event]:
 
     is_rival = (snapshot[developments.DEVELOPMENT][members] == broke[group]) & (broke[group] >= 0)
     is_rival &= snapshot[developments.KIND][members] == Kind.REPORT
-    key_words = as_written(snapshot, [members[a:b] for a, b in bounds], _key_terms(snapshot, members, sizes))
-    titles, outlets = headlines(snapshot, numbers), snapshot[OUTLET].get(members)
+    telling, titles, outlets = key_words(snapshot, numbers), headlines(snapshot, numbers), snapshot[OUTLET].get(members)
     columns = {
         "id": map(event_id, numbers.tolist()),
-        "label": [", ".join(some[:LABEL_WORDS]) or title for some, title in zip(key_words, titles)],
+        "label": map(label, telling, titles),
         "headline": titles,
-        "words": key_words,
+        "words": telling,
         "size": sizes.tolist(),
         "start": map(moment, snapshot[START][numbers].tolist()),
         "end": map(moment, snapshot[END][numbers].tolist()),
-        "outlets": [dict(Counter(filter(None, outlets[a:b])).most_common()) for a, b in bounds],
+        "outlets": [_commonest_first(outlets[a:b]) for a, b in bounds],
         "first_story": snapshot.ids(first),
         "tied": count(could_be_earlier(snapshot, first[group], members)),
         "typical_story": snapshot.ids(heading),
@@ -98,8 +128,8 @@ def _events(snapshot: Snapshot, numbers: np.ndarray) -> list[Event]:
     return [Event(**dict(zip(columns, values))) for values in zip(*columns.values())]
 
 
-def _key_terms(snapshot: Snapshot, members: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
-    from storygraph.model.describe import telling_terms  # which needs SciPy
-
-    window = snapshot.window(members)
-    return telling_terms(window.corpus, window.analysis, window.rows_of(members), sizes, EVENT_WORDS)
+def _commonest_first(outlets: list[str]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for outlet in filter(None, outlets):
+        counts[outlet] = counts.get(outlet, 0) + 1
+    return dict(sorted(counts.items(), key=itemgetter(1), reverse=True))

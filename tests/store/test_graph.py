@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import networkx as nx
 import pytest
 
 from storygraph.errors import NotFound, UsageError
@@ -119,3 +120,14 @@ def test_stories_not_yet_analysed_have_no_findings(graph):
 def test_an_unknown_part_is_an_error(analysed, part):
     with pytest.raises((NotFound, UsageError)):
         analysed.graph(**part)
+
+
+def test_networkx_would_build_the_same_graph_edge_by_edge(analysed, chain):
+    made = analysed.graph()
+    rebuilt = nx.MultiDiGraph()
+    rebuilt.add_nodes_from(made.nodes(data=True))
+    rebuilt.add_edges_from(made.edges(data=True))
+    assert nx.utils.graphs_equal(made, rebuilt) and made.pred == rebuilt.pred
+    source, target, key = next(iter(made.edges(keys=True)))
+    made.remove_edge(source, target, key)
+    assert key not in made.pred[target].get(source, {})

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from storygraph.model.arrays import positions
+from storygraph.model.groups import group_of
 from storygraph.store.graph.nodes import (
     CONCEPT,
     EVENT,
@@ -57,14 +58,14 @@ def _pointer(kind: str, source: Label, target: Label, column: Column) -> Link:
 def _listed(kind: str, source: Label, target: Label, table: Lists, *also: Table) -> Link:
     def read(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
         lengths, targets = snapshot[table].get(numbers)
-        return Edges(_owners(lengths), targets)
+        return Edges(group_of(lengths), targets)
 
     return Link(kind, source, target, [table, *also], read)
 
 
 def _contains(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
     (lengths, counts), (_, weights) = snapshot[events.COUNTS].get(numbers), snapshot[events.WEIGHTS].get(numbers)
-    return Edges(_owners(lengths), counts["term"], {"count": counts["count"], "weight": rounded(weights)})
+    return Edges(group_of(lengths), counts["term"], {"count": counts["count"], "weight": rounded(weights)})
 
 
 def _about(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
@@ -76,17 +77,13 @@ def _about(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
 
 def _mentions(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
     lengths, mentions = snapshot[names.MENTIONS].get(numbers)
-    return Edges(_owners(lengths), mentions["name"], {"about": mentions["about"]})
+    return Edges(group_of(lengths), mentions["name"], {"about": mentions["about"]})
 
 
 def _leads_to(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
     edges = edges_into(snapshot, numbers)
     words = np.fromiter((lead.words for lead in leads(snapshot, edges)), object)
     return Edges(positions(edges.target, numbers), edges.source, {"words": words, "strength": edges.strength})
-
-
-def _owners(lengths: np.ndarray) -> np.ndarray:
-    return np.arange(len(lengths)).repeat(lengths)
 
 
 LINKS = (

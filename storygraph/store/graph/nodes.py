@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from storygraph.model.arrays import offsets
+from storygraph.model.groups import group_of
 from storygraph.model.kind import Kind
+from storygraph.model.ranking import highest_first
 from storygraph.model.storyline import storyline_id
-from storygraph.model.views import LABEL_WORDS, event_id, topic_id
+from storygraph.model.views import LABEL_WORDS, event_id, moment, topic_id
 from storygraph.store import described
 from storygraph.store.layout import concepts, developments, events, names, stories, storylines, words
 from storygraph.store.names import name_texts
@@ -57,8 +59,8 @@ def rounded(values: np.ndarray) -> np.ndarray:
 def topic_shares(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
     """Stories x topics: the share of each story's words in each topic."""
     lengths, entries = snapshot[events.STORY_TOPICS].get(numbers)
-    shares = np.zeros((len(numbers), snapshot.header.settings.topics if snapshot.header.settings else 0))
-    rows = np.arange(len(numbers)).repeat(lengths)
+    shares = np.zeros((len(numbers), described.topic_count(snapshot)))
+    rows = group_of(lengths)
     shares[rows, entries["topic"]] = rounded(entries["tokens"] / np.bincount(rows, entries["tokens"])[rows])
     return shares
 
@@ -81,7 +83,7 @@ def _story_standing(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
 
 def _story_words(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
     (lengths, counts), (_, weights) = snapshot[events.COUNTS].get(numbers), snapshot[events.WEIGHTS].get(numbers)
-    heaviest_first = np.lexsort((-weights, np.arange(len(numbers)).repeat(lengths)))
+    heaviest_first = highest_first(group_of(lengths), weights)
     found = {
         "terms": _split(described.shown_words(snapshot, counts["term"][heaviest_first]), lengths),
         "weights": _split(rounded(weights[heaviest_first]).tolist(), lengths),
@@ -96,7 +98,15 @@ def _word(snapshot: Snapshot, terms: np.ndarray) -> Columns:
 
 
 def _event(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
-    return _columns(described.events(snapshot, numbers), "id", "label", "headline", "start", "end", "size")
+    headlines = described.headlines(snapshot, numbers)
+    return {
+        "id": list(map(event_id, numbers.tolist())),
+        "label": list(map(described.label, described.key_words(snapshot, numbers), headlines)),
+        "headline": headlines,
+        "start": list(map(moment, snapshot[events.START][numbers].tolist())),
+        "end": list(map(moment, snapshot[events.END][numbers].tolist())),
+        "size": snapshot[events.SIZE][numbers].tolist(),
+    }
 
 
 def _storyline(snapshot: Snapshot, numbers: np.ndarray) -> Columns:

@@ -17,8 +17,8 @@ EXCEL_CELL = 32_767  # UTF-16 units
 
 def write_jsonl(stream: BinaryIO, records: Iterable[Record]) -> None:
     """As `--json` prints: ASCII, so no character is lost or acts on a terminal."""
-    for record in records:
-        stream.write(json.dumps(record, default=datetime.isoformat).encode() + b"\n")
+    as_json = json.JSONEncoder(default=datetime.isoformat).encode
+    stream.writelines(f"{as_json(record)}\n".encode() for record in records)
 
 
 def write_csv(stream: BinaryIO, columns: Sequence[str], records: Iterable[Record], *, for_excel: bool) -> None:
@@ -29,7 +29,7 @@ def write_csv(stream: BinaryIO, columns: Sequence[str], records: Iterable[Record
     too_long = 0
     for record in records:
         writer.writerow(cells := [_cell(record.get(column)) for column in columns])
-        too_long += sum(isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * EXCEL_CELL for cell in cells)
+        too_long += sum(map(_is_too_long, cells))
     if too_long:
         logging.getLogger("storygraph").warning(
             f"Cells with more than Excel's {EXCEL_CELL:,} characters: {too_long:,}. The file has them whole, but Excel "
@@ -38,13 +38,14 @@ def write_csv(stream: BinaryIO, columns: Sequence[str], records: Iterable[Record
 
 
 def _cell(value: object) -> object:
-    value = _plain(value)
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS) else value
-
-
-def _plain(value: object) -> object:
     if value is None or isinstance(value, int | float):
         return value
     if isinstance(value, list | dict):
         value = json.dumps(value, ensure_ascii=False)
-    return printable(value.isoformat() if isinstance(value, datetime) else value)
+    text = printable(value.isoformat() if isinstance(value, datetime) else value)
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
+
+
+def _is_too_long(cell: object) -> bool:
+    """A character takes one unit or two."""
+    return isinstance(cell, str) and 2 * len(cell) > EXCEL_CELL and len(cell.encode("utf-16-le")) > 2 * EXCEL_CELL

@@ -11,6 +11,7 @@ from typing import BinaryIO, Literal
 import numpy as np
 
 from storygraph.errors import UsageError
+from storygraph.model.arrays import pieces
 from storygraph.model.sets import intersection
 from storygraph.model.views import Event, StoryView
 from storygraph.store import described
@@ -19,7 +20,7 @@ from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.finding.looking import event_numbers, story_numbers
 from storygraph.workspace.finding.matching import matches
-from storygraph.workspace.finding.views import views
+from storygraph.workspace.finding.views import PAGE, views
 from storygraph.workspace.sharing.export_formats import Record, write_csv, write_jsonl
 from storygraph.workspace.sharing.files import replacing
 from storygraph.workspace.sharing.graphing import view
@@ -30,7 +31,6 @@ Format = Literal["csv", "jsonl", "graphml"]
 Output = str | os.PathLike[str] | BinaryIO
 FORMATS = {"stories": ("csv", "jsonl"), "events": ("csv", "jsonl"), "graph": ("graphml",)}
 ENDINGS: dict[str, Format] = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".graphml": "graphml"}
-EVENTS_AT_ONCE = 5000
 
 
 def export(
@@ -72,7 +72,7 @@ def export(
         if format == "jsonl":
             write_jsonl(stream, records)
         else:
-            table = _event_table(records) if what == "events" else _story_table(records, views(snapshot, taken))
+            table = _event_table(records) if what == "events" else _story_table(records, _meta_names(snapshot, taken))
             write_csv(stream, *table, for_excel=stream is not output)
         return len(chosen)
 
@@ -89,8 +89,8 @@ def _chosen(
 
 
 def _event_records(snapshot: Snapshot, numbers: np.ndarray) -> Iterator[Record]:
-    for start in range(0, len(numbers), EVENTS_AT_ONCE):
-        yield from map(vars, described.events(snapshot, numbers[start : start + EVENTS_AT_ONCE]))
+    for some in pieces(numbers, described.EVENTS_AT_ONCE):
+        yield from map(vars, described.events(snapshot, some))
 
 
 def settled(what: Contents | None, format: Format | None, output: Output) -> tuple[Contents, Format]:
@@ -116,10 +116,15 @@ def _event_table(records: Iterable[Record]) -> tuple[list[str], Iterable[Record]
     return [field.name for field in fields(Event)], map(readable, records)
 
 
-def _story_table(records: Iterable[Record], stories: Iterable[StoryView]) -> tuple[list[str], Iterable[Record]]:
+def _meta_names(snapshot: Snapshot, numbers: np.ndarray) -> dict[str, None]:
+    """In the order in which they first come."""
+    stories = (story for some in pieces(numbers, PAGE) for story in snapshot.stories(some))
+    return dict.fromkeys(name for story in stories for name in story.meta)
+
+
+def _story_table(records: Iterable[Record], names: dict[str, None]) -> tuple[list[str], Iterable[Record]]:
     """Each of the stories' other columns is a column again. One named like ours gets "meta." in front."""
     columns = [name for name in StoryView().as_json() if name != "meta"]
-    names = dict.fromkeys(name for story in stories for name in story.meta)
     for name in names:
         column = name
         while column in columns or (column != name and column in names):

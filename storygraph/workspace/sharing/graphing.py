@@ -32,7 +32,7 @@ def graph(
     ["Story", "Event"], leaves out every other kind of node.
     Nodes are named like "Story:42" and "Word:earthquake". `kind` is a node's label, or an edge's type.
     """
-    import networkx as nx
+    from storygraph.workspace.sharing.networks import as_networkx  # NetworkX is slow to import
 
     snapshot.require_stories()
     names = listed(stories) + (_steps(saved_chain(snapshot, chain)) if chain is not None else [])
@@ -40,10 +40,7 @@ def graph(
     if event is not None:
         numbers += snapshot[MEMBERS].one(known_event(snapshot, event)).tolist()
     is_whole = event is None and chain is None and stories is None
-    part, made = view(snapshot, None if is_whole else np.array(numbers, np.int64), labels), nx.MultiDiGraph()
-    made.add_nodes_from(part.nodes())
-    made.add_edges_from(part.edges())
-    return made
+    return as_networkx(view(snapshot, None if is_whole else np.array(numbers, np.int64), labels))
 
 
 def view(snapshot: Snapshot, stories: np.ndarray | None, labels: Iterable[str] | None) -> View:

@@ -8,9 +8,11 @@ from datetime import date
 import numpy as np
 
 from storygraph.errors import NotFound, UsageError
-from storygraph.model.arrays import run_starts
+from storygraph.model.arrays import best_of_each
+from storygraph.model.groups import group_of
 from storygraph.model.kind import Kind, KindName
 from storygraph.model.views import topic_id
+from storygraph.store.described import topic_count
 from storygraph.store.layout import events, stories
 from storygraph.store.layout.developments import KIND
 from storygraph.store.names import name_stories
@@ -77,7 +79,7 @@ def _are_from(snapshot: Snapshot, numbers: np.ndarray, outlet: str) -> np.ndarra
 
 def _known_topic(snapshot: Snapshot, wanted: str) -> int:
     snapshot.require_analysis()
-    ids = [topic_id(number) for number in range(snapshot.header.settings.topics if snapshot.header.settings else 0)]
+    ids = [topic_id(number) for number in range(topic_count(snapshot))]
     if wanted.upper() not in ids:
         raise NotFound(f"There is no topic {wanted!r}. List them with `storygraph topics`.")
     return ids.index(wanted.upper())
@@ -85,7 +87,7 @@ def _known_topic(snapshot: Snapshot, wanted: str) -> int:
 
 def _largest_topics(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
     lengths, entries = snapshot[events.STORY_TOPICS].get(numbers)
-    rows, largest = np.repeat(np.arange(len(numbers)), lengths), np.full(len(numbers), -1)
-    best = np.lexsort((entries["topic"], -entries["tokens"], rows))[run_starts(rows)]
+    rows, largest = group_of(lengths), np.full(len(numbers), -1)
+    best = best_of_each(rows, entries["tokens"])
     largest[rows[best]] = entries["topic"][best]
     return largest
