@@ -184,3 +184,19 @@ def test_a_stopped_command_carries_on(tmp_path, inbox, name):
         assert "Traceback" not in process.communicate()[1]
     save(inbox / "b.jsonl", as_lines([STRIKE]))
     assert titles_once(tmp_path / "storygraph.db", inbox) == [STRIKE["title"]]
+
+
+def test_a_later_single_look_asks_a_feed_only_for_changes_unless_a_story_was_removed(tmp_path):
+    db, pages, requests = tmp_path / "w.db", {"/feed": (200, {"ETag": '"v1"'}, as_rss([GALE, STRIKE]).encode())}, []
+    whole = pages["/feed"]
+    with serving(pages, requests) as site:
+        assert len(titles_once(db, f"{site}/feed?key=hush")) == 2
+        pages["/feed"] = (304, {}, b"")
+        assert titles_once(db, f"{site}/feed?key=hush") == titles_once(db, f"{site}/feed?key=hush") == []
+        with storygraph.open(db) as graph:
+            with graph.reading() as snapshot:
+                assert "hush" not in json.dumps(snapshot.notes)
+            graph.remove(graph.stories()[0].id)
+        pages["/feed"] = whole
+        assert titles_once(db, f"{site}/feed?key=hush") == [GALE["title"]]
+    assert [request["If-None-Match"] for request in requests] == [None, '"v1"', '"v1"', None]

@@ -39,6 +39,8 @@ def watch(
     """
     from storygraph.reading.following import followers
     from storygraph.reading.inbox import Inbox
+    from storygraph.reading.polling import Feed
+    from storygraph.workspace.loading import conditions
 
     if not sources or (every is not None and not 0 < every < math.inf):
         raise UsageError("Watching takes at least one source, and a positive number of seconds between looks.")
@@ -49,6 +51,8 @@ def watch(
         languages.language(language)  # refuses an unknown one before anything is read
     if not once:
         log.info(f"Watching {', '.join(source_names(sources))}.")
+    feeds = [source for source in following if once and isinstance(source, Feed)]
+    conditions.recall(session, feeds)
     stop, total = stop or threading.Event(), Ingested()
     waiting: list[Story] = []
     unfinished: list[GraphUnfinished] = []
@@ -87,6 +91,9 @@ def watch(
                     log.warning(f"{fault} Waiting for it.")
                 trouble = str(fault)
                 stop.wait(RETRY_SECONDS)
+    if not stop.is_set():  # so all that the feeds gave is stored
+        with _despite(unfinished):
+            conditions.remember(session, feeds)
     if once and unfinished:  # a scheduler has to hear of it
         raise unfinished[0]
     return total
