@@ -4,8 +4,9 @@ import re
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
+from storygraph.model.days import DAY
 from storygraph.reading import limits
-from storygraph.reading.calendars import in_western_form, month_in
+from storygraph.reading.calendars import in_western_form, month_in, month_meant
 from storygraph.reading.zones import in_zone, zone_named
 
 Moment = tuple[datetime | None, bool]  # in UTC, and whether only the day is known
@@ -38,12 +39,16 @@ class Unsettled(NamedTuple):
 class DateReader:
     def __init__(self) -> None:
         self._home: tzinfo = UTC
+        self._prose = ""
         self._earliest = datetime(limits.EARLIEST_YEAR, 1, 1, tzinfo=UTC)
         self._latest = datetime.now(UTC) + timedelta(days=limits.DAYS_AHEAD)
 
-    def read(self, text: str, home: tzinfo) -> Moment | Unsettled:
-        """A time that names no zone is in `home`. Raises ValueError with the cause if this is no believable date."""
-        self._home = home
+    def read(self, text: str, home: tzinfo, prose: str = "") -> Moment | Unsettled:
+        """Raises ValueError with the cause if this is no believable date.
+
+        A time that names no zone is in `home`, and a month's name is in the language of the story's `prose`.
+        """
+        self._home, self._prose = home, prose
         try:
             return self._from_text(text)
         except (ValueError, OverflowError) as fault:
@@ -79,7 +84,7 @@ class DateReader:
 
     def _from_number(self, number: float) -> Moment:
         if 10_000 <= number < 100_000:  # an Excel day from 1927 on; smaller numbers may be years or row numbers
-            moment = _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
+            moment = _EXCEL_EPOCH + timedelta(seconds=round(number * DAY))
             return self._whole_day(moment) if number.is_integer() else self._timed(moment)
         if abs(number) < 1e8 or -1e11 < number < -4e9:  # the second may be milliseconds in the late 1960s
             raise ValueError("the number is not clearly a Unix time or an Excel date")
@@ -111,8 +116,8 @@ class DateReader:
         month = month_in(text)
         if month and len(numbers) == 2:
             day, year = numbers if len(numbers[0]) <= 2 else reversed(numbers)
-            return {"": (self._year(year), month, int(day))}
-        if month != 0 or len(numbers) != 3:
+            return {"": (self._year(year), month_meant(month, self._prose), int(day))}
+        if month != {} or len(numbers) != 3:
             return {}
         first, second, third = numbers
         if len(first) == 4:
@@ -186,7 +191,7 @@ def _is_date_word(word: str | None) -> bool:
     if word is None or not word.isalpha() or zone_named(word):
         return False
     month = month_in(word)
-    return bool(month) or (month == 0 and (not word.isupper() or len(word) > 4))
+    return bool(month) or (month == {} and (not word.isupper() or len(word) > 4))
 
 
 def is_date(line: str) -> bool:

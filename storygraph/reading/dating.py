@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, tzinfo
 
 from storygraph.errors import InputError
+from storygraph.model.days import DAY
 from storygraph.model.story import Story
 from storygraph.reading.dates import DateReader, Unsettled, is_date, settle_order
 from storygraph.reading.fields import Layout, zone_in_name
@@ -29,7 +30,8 @@ class Dating:
             return
         if layout.clock and (":" not in written or written.endswith("00:00:00")):
             written = self._with_clock(written, row, layout.clock)
-        found = self._reader.read(written, self._zone(row, layout) if layout.zone or layout.zoned else self._home)
+        zone = self._zone(row, layout) if layout.zone or layout.zoned else self._home
+        found = self._reader.read(written, zone, story.text or story.title)
         if not isinstance(found, Unsettled):
             story.published, story.day_only = found
         elif self._order is None:
@@ -53,7 +55,7 @@ class Dating:
         """Join a day and the time of day from another column, unless that holds something else, such as `5 min`."""
         clock = take(dict(row), columns)
         if re.fullmatch(r"0[.,]\d{3,}", clock):  # Excel's fraction of a day
-            minutes, second = divmod(round(float(clock.replace(",", ".")) * 86_400), 60)
+            minutes, second = divmod(round(float(clock.replace(",", ".")) * DAY), 60)
             clock = f"{minutes // 60}:{minutes % 60:02}:{second:02}"
         clock = re.sub(r"^(1899-12-3[01]|1900-01-01)[T ]", "", clock)  # how a bare time comes out of a spreadsheet
         if (is_date(clock) and ":" in clock) or re.fullmatch(r"1\d{9}(\d{3})?", clock):

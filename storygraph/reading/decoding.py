@@ -1,31 +1,48 @@
 """Bytes to text."""
 
+import json
+import logging
+from functools import cache
 from typing import IO
 
+from storygraph.reading.lines import plain_spacing
 from storygraph.reading.options import ReadOptions
 
-# What Windows, Excel and the web save today. A longer list only adds wrong answers for files with few accents.
-_IN_USE = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256
-    cp932 cp949 gb18030 big5""".split()  # noqa: SIM905
+# What Windows, Excel and the web save besides Unicode. More would only add wrong answers where accents are few.
+_LEGACY = [*(f"cp{page}" for page in range(1250, 1257)), "cp932", "cp949", "gb18030", "big5"]
 
 
 def encoding_of(data: bytes, declared: str | None) -> str:
+    """Unicode, unless most of the bytes beyond ASCII say otherwise.
+
+    No detector is asked about such a file. For one bad byte, each would give all its accents to another alphabet.
+    """
     if declared:
         return declared
+    unicode = json.detect_encoding(data)  # by a byte order mark, or by where the zero bytes are
+    if unicode != "utf-8" or _is_mostly_utf8(data):
+        return unicode
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_IN_USE)["encoding"] or "utf-8"
-    return "utf-8" if not found.lower().startswith(("utf", "ascii")) and _is_mostly_utf8(data) else found
+    return _announced(chardet.detect(data, max_bytes=len(data), include_encodings=_LEGACY)["encoding"] or "utf-8")
 
 
 def decoded(stream: IO[bytes], options: ReadOptions, declared: str | None = None) -> str:
-    """The whole text, with plain line breaks and spaces."""
+    """The whole text, with plain line breaks and spaces. Raises UnicodeError at a byte that does not fit."""
     data = stream.read()
-    text = data.decode(encoding_of(data, options.encoding or declared)).replace("\0", "")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").lstrip("\ufeff")
+    text = data.decode(encoding_of(data, options.encoding or declared))
+    return plain_spacing(text.replace("\0", "")).lstrip("\ufeff")
 
 
 def _is_mostly_utf8(data: bytes) -> bool:
-    """One bad byte must give an error, and not turn every accent in the file into another alphabet's letters."""
+    if data.isascii():
+        return True
     valid = data.decode(errors="ignore")
-    return len(valid) - len(valid.encode("ascii", "ignore")) > len(data) - len(valid.encode())
+    beyond_ascii, bad_bytes = len(valid) - len(valid.encode("ascii", "ignore")), len(data) - len(valid.encode())
+    return beyond_ascii > bad_bytes
+
+
+@cache  # once will do for a folder of such files
+def _announced(encoding: str) -> str:
+    logging.getLogger("storygraph").warning(f"Took {encoding} for text that is not Unicode. --encoding names another.")
+    return encoding

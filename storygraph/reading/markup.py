@@ -2,6 +2,8 @@
 
 import re
 
+from storygraph.reading.lines import plain_breaks
+
 _BLOCKS = """address article aside blockquote br dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 header hr li
     main ol p pre section table tr ul"""
 _UNSEEN = "head iframe noscript script style svg template title"
@@ -29,9 +31,7 @@ def plain_text(text: str) -> str:
             text = html_to_text(text)
     if "\x1b" in text:  # colours, in text copied from a terminal
         text = re.sub(r"\x1b\[[\d;]*m", "", text)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.strip()
+    return (plain_breaks(text) if "\r" in text else text).strip()
 
 
 def html_to_text(html: str) -> str:

@@ -13,6 +13,7 @@ from storygraph.reading.dating import Dating
 from storygraph.reading.fields import Layout, is_own, layout_of
 from storygraph.reading.guessing import with_guessed_columns
 from storygraph.reading.markup import plain_text
+from storygraph.reading.mojibake import mended
 from storygraph.reading.options import ReadOptions, Skipped
 from storygraph.reading.values import Nothing, Row, Rows, flatten, take
 
@@ -94,7 +95,7 @@ class _File:
         if row:
             story.meta = {column: value for column, value in row.items() if value is not None and value != ""}
         if layout.own:
-            _restore(story, _ANALYSIS + _LATER_ANALYSIS * set(_LATER_ANALYSIS).issubset(columns))
+            _restore(story, _ANALYSIS + _LATER_ANALYSIS if set(_LATER_ANALYSIS).issubset(columns) else _ANALYSIS)
         return story
 
     def require_columns(self) -> None:
@@ -129,6 +130,7 @@ def _column_of_dates(row: Row) -> str | None:
 
 
 def _tidy(story: Story) -> None:
+    """Make its title and text plain. Raises Nothing if it only stands in for a story that was withheld."""
     title, text = story.title, story.text
     if len(text) < 30 and text in _PLACEHOLDERS:
         text = ""
@@ -138,7 +140,8 @@ def _tidy(story: Story) -> None:
         raise Nothing("placeholder")
     if text.endswith("chars]"):  # NewsAPI and GNews say how much they cut off
         text = re.sub(r"\[\+?\d+ chars\]$", "", text)
-    story.id, story.title, story.text = story.id.strip(), " ".join(plain_text(title).split()), plain_text(text)
+    story.id, story.source = story.id.strip(), story.source and mended(story.source)
+    story.title, story.text = " ".join(plain_text(mended(title)).split()), plain_text(mended(text))
 
 
 def _restore(story: Story, analysis: tuple[str, ...]) -> None:

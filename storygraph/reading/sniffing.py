@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import IO, NamedTuple
 
 from storygraph.errors import InputError
+from storygraph.reading.lines import plain_spacing
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import Rows
 
@@ -21,6 +22,7 @@ _CLUTTER = re.compile(
 # These mark where each document starts or ends, so their readers split on them too.
 LEXISNEXIS_COUNTER = r"(?:(?:FOCUS - )?\d+ \w{2,3} \d+ DO[CK]UMENT\w*|Do[ck]umento? \d+ (?:von|de|sur|van|di) \d+)"
 FACTIVA_NUMBER = r"(?:Document|Dokument|Documento) (\w{20,30})"
+RIS_DASH = "[-‐‑–—−]"
 
 
 class NotNews(InputError):
@@ -52,7 +54,7 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        return self._decoded(_LOOK).replace("\r\n", "\n").replace("\r", "\n")
+        return plain_spacing(self._decoded(_LOOK))
 
     @cached_property
     def root(self) -> str:
@@ -199,7 +201,7 @@ TEXT_FORMATS = (
     Format("XML or SGML, but not an RSS or Atom feed", _is_xml),
     Format("CSV", _opens_with_header, "delimited.rows", "csv"),  # before its cells can be taken for the marks below
     Format("an EndNote export", _opens(r"%0 \w"), advice="Export it as RIS."),
-    Format("RIS", _all(_line(r"TY  - \w+"), _line("ER  -")), "ris.rows", "text"),
+    Format("RIS", _all(_line(rf"TY\s+{RIS_DASH}\s*\w+"), _line(rf"ER\s+{RIS_DASH}")), "ris.rows", "text"),
     Format("BibTeX", _line(r"@(?i:article|misc|online|book)\{.*,"), advice="Export it as RIS or CSV."),
     Format("e-mail or a page saved as MHTML", _line(r"(?i:MIME-Version): 1\.0.*"), advice=_AS_TEXT),
     Format("Alceste", _opens(r"(\*{4}|\d{4}) +\*\w"), "alceste.rows", "text"),

@@ -92,6 +92,17 @@ def test_ris():
     assert skipped.error
 
 
+@pytest.mark.parametrize("marks", [["  - ", "  – ", "  - ", "  - "], ["  — "] * 4, [" - "] * 4, ["\xa0 - "] * 4])
+def test_ris_tags_that_a_word_processor_has_been_at(marks):
+    (story,) = stories_in("TY{}NEWS\nTI{}Gale\nAB{}Boats stayed in.\nER{}\n".format(*marks))
+    assert (story.title, story.text) == ("Gale", "Boats stayed in.")
+
+
+def test_ris_loses_neither_a_line_like_a_tag_nor_a_record_without_its_opening():
+    (story,), (skipped,) = found_in("TY  - NEWS\nAB  - One\nEU - two\nER  -\n\nTI  - Cut\nER  -\n")
+    assert story.text == "One EU - two" and "TY" in skipped.cause
+
+
 def test_telegram():
     pieces = ["Boats ", {"type": "bold", "text": "stayed"}, " in."]
     messages = [

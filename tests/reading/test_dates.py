@@ -185,3 +185,11 @@ def test_the_machines_zone_and_locale_change_nothing(tmp_path):
     foreign = {**os.environ, "TZ": "Pacific/Auckland", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=foreign, capture_output=True, text=True)
     assert done.stdout.strip() == "{'2024-03-04T09:15:00+00:00'}"
+
+
+def test_a_month_that_languages_disagree_on_is_read_in_the_storys_language():
+    titles = ["Oluja je zatvorila luku, a brodovi su ostali na vezu", "Wichura zamknęła port, a statki zostały w doku"]
+    rows = [{"title": title, "text": title, "date": "4 listopada 2024"} for title in [*titles, "The gale shut a port"]]
+    stories, (skipped,) = found_in(as_csv(rows))
+    assert list(map(shown, stories)) == ["2024-10-04", "2024-11-04"] and "10 in hr and 11 in pl" in skipped.cause
+    assert list(map(shown, stories_in(as_rss(rows)))) == ["2024-10-04", "2024-11-04", None]

@@ -138,12 +138,20 @@ def test_dated_documents_in_one_text_file_are_each_a_story(text):
         ("<html><body>" + "".join(f"<div><h1>A</h1><p>{text}</p></div>" for text in PARAGRAPHS), "html"),
         ("<html><body>" + "".join(f"<article><h2>A</h2><p>{text}</p></article>" for text in PARAGRAPHS), "html"),
         ("<html><body>" + "".join(f"<h2>A</h2><p>4 May 2024</p><p>{text}</p>" for text in PARAGRAPHS), "html"),
+        ("<html><body>" + "".join(f"<h2>A</h2><p>{text}</p>" for text in PARAGRAPHS), "html"),
+        ("<h1>Results</h1><p>3 found</p>" + "".join(f"<h2>A</h2><p>{text}</p>" for text in PARAGRAPHS), "html"),
     ],
 )
 def test_documents_in_an_unknown_layout_are_never_one_story_unasked(content, kind):
     with pytest.raises(InputError, match="several"):
         stories_in(content)
     assert len(stories_in(content, format=kind)) == 1
+
+
+@pytest.mark.parametrize("top", ["<h1>Gale</h1>", "<title>Gale</title>"])
+def test_subheadings_under_a_lead_are_one_article(top):
+    (story,) = stories_in(top + "<h2>Later</h2>".join(f"<p>{text}</p>" for text in [*PARAGRAPHS, PARAGRAPHS[0]]))
+    assert story.title == "Gale" and all(text in story.text for text in PARAGRAPHS)
 
 
 def test_a_rule_within_one_article_does_not_split_it():

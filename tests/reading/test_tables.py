@@ -234,3 +234,17 @@ def test_numpy_values():
     row = {"id": np.int64(4), "title": np.str_("A"), "date": np.datetime64("2024-03-04T09:15", "ns"), 0: np.ones(2)}
     (story,) = read_records([row])
     assert (story.id, story.published.isoformat(), story.meta) == ("4", "2024-03-04T09:15:00+00:00", {"0": [1, 1]})
+
+
+@pytest.mark.parametrize("title", ["Zürich’s ‘safe’ port", "Шторм закрыл порт", "Wichura zamknęła port"])
+@pytest.mark.parametrize("times", [1, 2])
+def test_text_that_was_garbled_before_its_export_is_mended(title, times):
+    garbled = title
+    for _ in range(times):
+        garbled = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in garbled.encode())
+    assert stories_in(as_csv([{"title": garbled}]), "a.csv")[0].title == title
+
+
+@pytest.mark.parametrize("title", ["Le château « NÃO »", "SELEÇÃO’s “âme”", "Ångström × 2", "Mãi mãi… ở đâu"])
+def test_sound_accents_are_left_alone(title):
+    assert stories_in(as_lines([{"title": title}]))[0].title == title

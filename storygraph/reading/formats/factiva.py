@@ -87,14 +87,13 @@ def _uncoded(article: Element) -> Row | ValueError:
     at = next((at for at, line in enumerate(lines) if is_date(line)), None)
     if at is None:
         return ValueError("no publication date under the headline")
-    day, *rest = [*lines[at:], "", ""]
-    clock = rest.pop(0) if re.match(r"\d\d?:\d\d", rest[0]) else ""
+    published, rest = _date_and_rest(lines[at:])
     accession = re.search(f"{FACTIVA_NUMBER}$", line_of(article))
     return {
         "id": accession and accession[1],
         "title": " ".join(map(line_of, article.xpath(".//*[contains(@class, 'Headline')]")[:1])),
         "text": "\n\n".join(map(line_of, article.xpath(".//*[contains(@class, 'articleParagraph')]"))),
-        "published": f"{day} {clock}",
+        "published": published,
         "source": rest[0],
     }
 
@@ -105,13 +104,19 @@ def _from_lines(lines: list[str]) -> Row | ValueError:
     at = next((at for at, line in enumerate(lines[:12]) if is_date(line)), 0)
     if not at:
         return ValueError("no publication date under the headline")
-    day, *rest = [*lines[at:], "", ""]
-    clock = rest.pop(0) if re.match(r"\d\d?:\d\d", rest[0]) else ""
+    published, rest = _date_and_rest(lines[at:])
     notice = next((at for at, line in enumerate(rest[:9]) if re.search(r"(?i)copyright|©|\(c\)", line)), 0)
     above = [line for line in lines[:at] if not re.fullmatch(r"[\d,.]+ \w+|(?i:by|par|von|por) .*", line)]
     # A section may stand above the headline, and is shorter.
     title = max(above, key=len, default="")
-    return {"title": title, "text": rest[notice + 1 :], "published": f"{day} {clock}", "source": rest[0]}
+    return {"title": title, "text": rest[notice + 1 :], "published": published, "source": rest[0]}
+
+
+def _date_and_rest(lines: list[str]) -> tuple[str, list[str]]:
+    """The lines begin with a day, and perhaps a time. The rest is never empty."""
+    day, *rest = [*lines, "", ""]
+    clock = rest.pop(0) if re.match(r"\d\d?:\d\d", rest[0]) else ""
+    return f"{day} {clock}", rest
 
 
 def _paragraphs(cell: Element) -> str:

@@ -12,6 +12,7 @@ import feedparser
 from storygraph.errors import InputError
 from storygraph.reading.addresses import resolved
 from storygraph.reading.dates import DateReader
+from storygraph.reading.markup import plain_text
 from storygraph.reading.options import ReadOptions
 from storygraph.reading.values import GUID_SCOPE, Row, Rows, as_row
 from storygraph.reading.zones import zone_named
@@ -41,10 +42,10 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
         row = _row(dict(entry), dict(parsed.feed), options)
         if uses[row["id"]] > 1 or not row["id"]:  # a guid that two items share at once stands for neither
             del row[GUID_SCOPE]
-        if fault := _fault_in(row["published"], options):
+        if fault := _fault_in(row, "published", options):
             # Nobody can mend another's feed, and the item may be gone from it tomorrow.
             row["as_written"] = row["published"]
-            row["published"] = None if _fault_in(row["updated"], options) else row["updated"]
+            row["published"] = None if _fault_in(row, "updated", options) else row["updated"]
             undated += [] if row["published"] else [fault]
         yield f"item {number}", as_row(row)
     if undated:
@@ -55,9 +56,11 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
         yield f"item {len(entries) + 1}", ValueError("the feed breaks off here")
 
 
-def _fault_in(date: str | None, options: ReadOptions) -> str | None:
+def _fault_in(row: Row, date: str, options: ReadOptions) -> str | None:
+    """Why the date under this name cannot be read, if it cannot."""
+    prose = plain_text(row["text"] or "") or plain_text(row["title"] or "")
     try:
-        DateReader().read(date or "", zone_named(options.timezone) or UTC)
+        DateReader().read(row[date] or "", zone_named(options.timezone) or UTC, prose)
     except ValueError as fault:
         return str(fault)
     return None

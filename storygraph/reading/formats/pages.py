@@ -4,6 +4,7 @@ import json
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import IO, Any
 
 from storygraph.errors import InputError
@@ -18,6 +19,8 @@ from storygraph.reading.values import Row, Rows, as_row
 _DATE_TAGS = """article:published_time datepublished og:article:published_time og:published_time parsely-pub-date
     pubdate publishdate publish-date publish_date publication_date citation_publication_date sailthru.date
     dc.date.issued dcterms.issued dcterms.created dc.date date"""
+_BESIDE_THE_TEXT = "ancestor::aside or ancestor::nav or ancestor::footer"
+_PROSE = 60  # characters: a shorter paragraph may be a byline, or a count of results
 _MOST_OF_A_PAGE = 0.75  # an article with this share of the text has only teasers beside it
 
 
@@ -45,7 +48,7 @@ def article_in(page: Element, html: str, name: str, options: ReadOptions) -> Row
         headlined = [article for article in articles if article.xpath(".//h1")]
         sizes = [len(line_of(article)) for article in articles]
         has_peers = len(articles) > 1 and len(headlined) != 1 and max(sizes) < _MOST_OF_A_PAGE * sum(sizes)
-        if has_peers or len(page.xpath("//h1[following-sibling::p[string-length() > 80]]")) > 1:
+        if has_peers or (len(headlined) != 1 and _has_several_headlines(page)):
             raise _no_article(page, name, "a page with several articles, which would be read as one")
         if not headlined:
             require_one_document(paragraphs_of(page), name, is_page=True)
@@ -53,6 +56,14 @@ def article_in(page: Element, html: str, name: str, options: ReadOptions) -> Row
     if not row["text"]:
         raise _no_article(page, name)
     return row | {"url": resolved(row["url"], options.address) or options.address}
+
+
+def _has_several_headlines(page: Element) -> bool:
+    """Whether the highest rank of heading that has prose right under it recurs. In an article only lower ones do."""
+    blocks = page.xpath(f"(//h1|//h2|//h3|//h4|//p[string-length() > {_PROSE}])[not({_BESIDE_THE_TEXT})]")
+    tags = ["h0", *(block.tag for block in blocks)]  # prose above every heading is an article's lead
+    headings = [tag for tag, below in pairwise(tags) if tag != "p" == below]
+    return headings.count("h1") > 1 or headings.count(min(headings, default="")) > 1
 
 
 def _no_article(page: Element, name: str, what: str = "a web page, but no article") -> InputError:
@@ -72,7 +83,7 @@ def _article(page: Element, html: str, declared: Row) -> Row:
     dates = [declared.get("datePublished"), *map(tags.get, _DATE_TAGS.split())]
     dates += page.xpath("//*[@itemprop='datePublished' or @pubdate]/@datetime")
     dates += page.xpath("(//article[.//h1]//time[not(ancestor::aside or contains(@class, 'updat'))])[1]/@datetime")
-    if len(times := page.xpath("//time[not(ancestor::aside or ancestor::nav or ancestor::footer)]/@datetime")) == 1:
+    if len(times := page.xpath(f"//time[not({_BESIDE_THE_TEXT})]/@datetime")) == 1:
         dates += times
     saved_from = re.search(r"saved from url=\(\d+\)(\S+)", html[:1000])
 

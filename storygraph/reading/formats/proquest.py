@@ -15,10 +15,8 @@ _LABELS = """Author|Publication info|Abstract(?: \\(summary\\))?|Links|Full text
 |Pages|First page|Number of pages|Publication year|Publication date|Year|Section|Dateline|Column|Publisher
 |Credit|URL|Place of publication|Country of publication|Publication subject|ISSN|e-ISSN|CODEN|Source type
 |Language of publication|Document type|Document feature|DOI|Accession number|ProQuest document ID|Document URL|Copyright
-|Last updated|Database"""
-_FIELD = re.compile(
-    rf"(?m)(?:\A|\n\n|^(?=Title:|Publication |ProQuest |Document |Full text:))({_LABELS.replace(chr(10), '')}): ?"
-)
+|Last updated|Database""".replace("\n", "")
+_FIELD = re.compile(rf"(?m)(?:\A|\n\n|^(?=Title:|Publication |ProQuest |Document |Full text:))({_LABELS}): ?")
 
 
 def text_rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
@@ -30,7 +28,7 @@ def html_rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
 
     marks = "//*[starts-with(text(), 'Publication info:') or starts-with(text(), 'ProQuest document ID:')]"
     records = tree_of(html_of(stream, options), name).xpath(f"{marks}/ancestor::*[self::div or self::body][1]")
-    label = rf"<(?:strong|b)\b[^>]*>({_LABELS.replace(chr(10), '')}):\s*</(?:strong|b)>"
+    label = rf"<(?:strong|b)\b[^>]*>({_LABELS}):\s*</(?:strong|b)>"
     return _rows([list(map(html_to_text, re.split(label, source_of(record)))) for record in records])
 
 
