@@ -24,9 +24,8 @@ _HALF_DAYS = {
 
 
 class Vocabulary(NamedTuple):
-    months: dict[
-        str, dict[str, int]
-    ]  # by name, then by language: "listopada" is October in Croatia, November in Poland
+    # By name, then by language: "listopada" is October in Croatian and November in Polish.
+    months: dict[str, dict[str, int]]
     fillers: frozenset[str]  # weekdays among them
 
     def month_in(self, words: list[str]) -> dict[str, int] | None:

@@ -1,5 +1,6 @@
 """The lines of a text."""
 
+import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -17,10 +18,13 @@ def bounded_lines(text: IO[str]) -> Iterator[str | None]:
         yield line if is_whole else None
 
 
-def plain_breaks(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def plain_lines(text: str) -> str:
+    """With one kind of line break, and without the colours of text that was copied from a terminal."""
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def plain_spacing(text: str) -> str:
-    """With the line breaks and spaces that the marks of an export's layout are looked for with."""
-    return plain_breaks(text).replace("\xa0", " ")
+    """As the marks of an export's layout are looked for: with plain lines, and no unbreakable spaces."""
+    return plain_lines(text).replace("\xa0", " ")

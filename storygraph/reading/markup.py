@@ -2,7 +2,7 @@
 
 import re
 
-from storygraph.reading.lines import plain_breaks
+from storygraph.reading.lines import plain_lines
 
 _BLOCKS = """address article aside blockquote br dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 header hr li
     main ol p pre section table tr ul"""
@@ -29,9 +29,7 @@ def plain_text(text: str) -> str:
         text = _unescape(text)
         if _has_markup(text):  # markup that was escaped once too often
             text = html_to_text(text)
-    if "\x1b" in text:  # colours, in text copied from a terminal
-        text = re.sub(r"\x1b\[[\d;]*m", "", text)
-    return (plain_breaks(text) if "\r" in text else text).strip()
+    return plain_lines(text).strip()
 
 
 def html_to_text(html: str) -> str:

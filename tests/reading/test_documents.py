@@ -194,3 +194,8 @@ def test_a_web_archive():
     assert [(story.title, story.url) for story in stories_in(archive)] == [("Шторм", "https://lake.example/a")]
     stories, skipped = found_in(archive + article[:-200])
     assert len(stories) == 1 and skipped[-1].error
+
+
+def test_trailing_spaces_and_terminal_colours_hide_no_label():
+    content = "--- \ntitle: Gale \n\x1b[32mdate: 2024-03-04\x1b[0m\n--- \n\nBoats stayed in."
+    assert gist(stories_in(content, "a.md")) == [("Gale", "Boats stayed in.", "2024-03-04T00:00:00+00:00")]

@@ -58,8 +58,9 @@ def _story(text: str, path: PurePath) -> Row:
     """Labelled lines or front matter, a headline, perhaps a date on a line of its own, then the text."""
     row: Row = {}
     lines = text.split("\n")
-    if lines[0] == "---" and "---" in lines[1:50]:
-        end = lines.index("---", 1)
+    fences = [at for at, line in enumerate(lines[:50]) if line.rstrip() == "---"]
+    if len(fences) > 1 and fences[0] == 0:
+        end = fences[1]
         pairs = (line.partition(":") for line in lines[1:end])
         row = {label.strip().lower(): value.strip(" \"'") for label, colon, value in pairs if colon}
         lines = lines[end + 1 :]
