@@ -17,7 +17,7 @@ from common import analysed, rows, seconds
 from scipy.sparse import csr_array, csr_matrix, tril
 from sparse_dot_topn import sp_matmul_topn
 
-from storygraph.compiled import THREADS
+from storygraph.threads import THREADS
 from storygraph.events.evaluation import det_curve, first_stories
 from storygraph.events.nearest import nearest
 from storygraph.events.schemes import DEFAULT_THRESHOLDS, vectors

@@ -18,7 +18,7 @@ from common import analysed, rows
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from storygraph.compiled import THREADS
+from storygraph.threads import THREADS
 from storygraph.events.gibbs import BETA, PRIOR_TOKENS
 from storygraph.events.topics import fit_topics, topical_association
 from storygraph.model.settings import Settings

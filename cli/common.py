@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from storygraph.errors import require
+from storygraph.model.plurals import counted as counted
 from storygraph.model.printable import printable
 from storygraph.model.progress import Progress, silent
 
@@ -113,13 +115,25 @@ def when(moment: datetime | None, day_only: bool = True) -> str:
     return moment.isoformat(" ", "minutes")[: 10 if day_only else 16]
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def span(start: datetime | None, end: datetime | None) -> str:
+    return " to ".join(dict.fromkeys([when(start), when(end)]))
+
+
+def require_one_format(as_json: bool, markdown: bool) -> None:
+    require({"Choose one of --json and --markdown": not (as_json and markdown)})
+
+
+def say_pending(count: int) -> None:
+    if count:
+        say(f"{counted(count, 'story is', 'stories are')} not analysed yet. Run `storygraph detect`.")
+
+
+_as_json = json.JSONEncoder(default=lambda moment: moment.isoformat(), check_circular=False).encode
 
 
 def print_json(value: Any) -> None:
     """One line. Escaping all but ASCII keeps it safe for terminals and for any locale."""
-    sys.stdout.write(json.dumps(value, default=lambda moment: moment.isoformat()) + "\n")
+    sys.stdout.write(_as_json(value) + "\n")
 
 
 def say(message: str) -> None:

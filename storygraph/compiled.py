@@ -1,8 +1,7 @@
-"""Compiled kernels and the threads that run them."""
+"""Kernels: functions that numba compiles once, and loads from its cache in later runs."""
 
 import logging
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,21 +9,27 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. Kernels call only kernels in their own file, or the cache goes stale."""
     compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # no writable cache folder: compile on every run instead
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)  # as `enable_caching` does
         _sweep(compiled.stats.cache_path)
     return compiled
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba's own first imports its whole compiler, for a sixth of an update's time. Kernels need only its runtime."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 @cache
@@ -34,15 +39,6 @@ def _sweep(folder: str) -> None:
         with suppress(OSError):
             if not path.stat().st_size:
                 path.unlink()
-
-
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`work` on each item, on all cores. Callers fix the items themselves, so results never depend on the cores."""
-    items = list(items)
-    if len(items) == 1:
-        return [work(items[0])]
-    with ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(work, items))
 
 
 class _CompileNotice(event.Listener):

@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    {"errors", "compiled", "cypher", "sample"},
+    {"errors", "compiled", "threads", "cypher", "sample"},
     {"model"},
     {"reading", "text"},
     {"developments", "names"},

@@ -28,14 +28,15 @@ def cluster(corpus: Corpus, analysis: Analysis, settings: Settings) -> None:
     analysis.nearest[originals[late][analysis.nearest[originals[late]] >= originals[late]]] = -1
 
     if len(rows := np.flatnonzero((event == PENDING) & (corpus.copy_of < 0))):
+        reduced = settings.reduce != "none"
         if settings.scheme != "blend":
             closest = single_pass.closest_by(settings.scheme, analysis)
             single_pass.cluster(analysis, rows, closest, threshold(settings), corpus.copy_of)
         elif settings.online:
-            closest = blend.closest_online(corpus, analysis)
+            closest = blend.closest_online(corpus, analysis, reduced)
             single_pass.cluster(analysis, rows, closest, threshold(settings), corpus.copy_of)
         else:
-            blend.cluster(corpus, analysis, rows, threshold(settings))
+            blend.cluster(corpus, analysis, rows, threshold(settings), reduced)
 
     pending = event[copies] == PENDING
     event[copies[pending]] = event[originals[pending]]

@@ -8,7 +8,8 @@ The rows that score best on what was read are then scored in full.
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from storygraph.compiled import THREADS, in_parallel, kernel
+from storygraph.compiled import kernel
+from storygraph.threads import THREADS, in_parallel
 
 EXACT_ROWS = 2000  # a query with no more rows than this to choose from reads every posting
 BUDGET = 8000  # postings read by any other query

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.compiled import in_parallel, kernel
+from storygraph.compiled import kernel
+from storygraph.threads import in_parallel
 from storygraph.events.gibbs import PRIOR_TOKENS
 from storygraph.events.nearest import nearest
 from storygraph.model.rarity import rarity

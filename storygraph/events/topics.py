@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.compiled import in_parallel
+from storygraph.threads import in_parallel
 from storygraph.events import gibbs
 from storygraph.events.gibbs import BETA, UNASSIGNED, Tokens, WordLists
 from storygraph.model.sets import unique

@@ -1,11 +1,11 @@
 """Users' text without the characters that would act on whatever shows it."""
 
+import re
+
 # Control codes could drive a terminal and are illegal in XML. Direction overrides could disguise a line.
-_UNPRINTABLE = dict.fromkeys(
-    [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF], " "
-)
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
 def printable(text: object) -> str:
     """Each such character becomes a space. Tabs and line feeds stay."""
-    return str(text).translate(_UNPRINTABLE)
+    return _UNPRINTABLE.sub(" ", str(text))

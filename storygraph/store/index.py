@@ -16,6 +16,7 @@ from storygraph.store.tables import PAGES_AT_ONCE, Numbers, Table
 
 ENTRIES_PER_PAGE = 2048  # about: a key's entries stay together
 MERGED_AT_ONCE = 4
+TIER_WIDTH = 8  # an addition does not set off the merge of a segment more than this many times its size
 LARGEST_SEGMENT = 3_000_000  # entries, which bounds the memory and the time of one merge
 
 
@@ -67,12 +68,12 @@ class Index(Table):
         if not len(keys):
             return
         segments = self._segments
+        number = segments[-1].number + 1 if segments else 0
         parts = [(np.asarray(keys).astype(np.uint64), np.ascontiguousarray(entries, self.dtype).view(self._opaque))]
         while _is_merge_due(sizes := [segment.entries for segment in segments], sum(len(k) for k, _ in parts)):
             kept = len(sizes) - MERGED_AT_ONCE + 1
             parts = [part for segment in segments[kept:] for part in self._take_out(segment)] + parts
             segments = segments[:kept]
-        number = self.snapshot.claim("segment", 1).item()
         written = self._write(number, *map(np.concatenate, zip(*parts)))
         self.snapshot.segments[self.name] = [list(segment) for segment in [*segments, written]]
 
@@ -153,7 +154,8 @@ class Index(Table):
 def _is_merge_due(sizes: list[int], new: int) -> bool:
     """Whether the newest segments, with the one to be written, are of one size tier."""
     tier = [*sizes, new][-MERGED_AT_ONCE:]
-    return len(tier) == MERGED_AT_ONCE and tier[0] <= sum(tier[1:]) and sum(tier) <= LARGEST_SEGMENT
+    is_even = tier[0] <= min(sum(tier[1:]), TIER_WIDTH * new)
+    return len(tier) == MERGED_AT_ONCE and is_even and sum(tier) <= LARGEST_SEGMENT
 
 
 def _leaf(keys: np.ndarray, entries: np.ndarray) -> Leaf:

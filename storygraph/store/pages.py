@@ -1,62 +1,93 @@
 """A store's pages as objects: verified when they are read, kept while there is room, and written late."""
 
+import threading
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from zlib import crc32
 
 from storygraph.errors import StoreError
+from storygraph.model.arrays import pieces
 from storygraph.store.protocol import Store
 
 Page = TypeVar("Page")
 ROOM = 96 << 20  # bytes
+WRITTEN_AT_ONCE = 256  # pages, so that their bytes are never all in memory
 CHECKSUM = 4
 
 
 class Pages:
+    """Safe for threads. A page is never changed in place: `save` replaces it."""
+
     def __init__(self, store: Store, scratch: bool = False) -> None:
         """A `scratch` copy keeps its changes in memory, and never writes."""
         self.store, self._scratch = store, scratch
         self._held: dict[str, Any] = {}
-        self._unsaved: dict[str, Callable[[Any], bytes] | None] = {}  # how to encode each; None to delete it
+        self._unsaved: dict[str, tuple[Any, Callable[[Any], bytes]] | None] = {}  # with its encoder; None to delete
         self._size = 0
         self.has_changed = False  # since the last commit
+        self._is_abandoned = False
+        # Two locks, so that one thread can go on in memory while another waits for the store.
+        self._using_store, self._using_memory = threading.RLock(), threading.Lock()
 
     def load(self, keys: Sequence[str], decode: Callable[[memoryview], Page]) -> list[Page]:
-        """These pages, which must all exist. To change one, `save` it before loading any other."""
-        self._make_room()
-        if missing := [key for key in keys if key not in self._held]:
-            found = self.store.get(missing)
-            for key in missing:
-                self._held[key] = decode(verified(key, found.get(key), self.store))
-                self._size += len(found[key])
-        return [self._held[key] for key in keys]
+        """These pages, which must all exist."""
+        if self._size > ROOM and not self._scratch:
+            self._make_room()
+        with self._using_memory:
+            pages = {key: self._held.get(key) for key in keys}
+        if missing := [key for key, page in pages.items() if page is None]:
+            with self._using_store:
+                found = self._open_store().get(missing)
+                read = {key: decode(verified(key, found.get(key), self.store)) for key in missing}
+                with self._using_memory:
+                    self._held |= read
+                    self._size += sum(map(len, found.values()))
+            pages |= read
+        return cast(list[Page], [pages[key] for key in keys])
 
     def save(self, key: str, page: Page, encode: Callable[[Page], bytes], growth: int) -> None:
-        self._held[key], self._unsaved[key] = page, encode
-        self._size += growth
-        self.has_changed = True
+        with self._using_memory:
+            self._held[key], self._unsaved[key] = page, (page, encode)
+            self._size += growth
+            self.has_changed = True
 
     def drop(self, key: str) -> None:
-        self._held.pop(key, None)
-        self._unsaved[key] = None
-        self.has_changed = True
+        with self._using_memory:
+            self._held.pop(key, None)
+            self._unsaved[key] = None
+            self.has_changed = True
 
     def flush(self) -> None:
-        """Hand the changed pages to the store, a few at a time so that their bytes are never all in memory."""
-        keys = list(self._unsaved)
-        for start in range(0, len(keys), 256):
-            self.store.put({key: self._encoded(key) for key in keys[start : start + 256]})
-        self._unsaved.clear()
+        """Hand the changed pages to the store. Only a commit makes them last."""
+        if self._scratch:
+            return
+        with self._using_store:
+            with self._using_memory:
+                unsaved, self._unsaved = self._unsaved, {}
+            for some in pieces(list(unsaved.items()), WRITTEN_AT_ONCE):
+                self._open_store().put({key: _encoded(key, *saved) if saved else None for key, saved in some})
 
-    def _encoded(self, key: str) -> bytes | None:
-        encode = self._unsaved[key]
-        return sealed(key, encode(self._held[key])) if encode else None
+    def abandon(self) -> None:
+        """Before a write is undone. A thread that is still at work must not reach the store outside the write."""
+        self._is_abandoned = True
+        with self._using_store:
+            pass
+
+    def _open_store(self) -> Store:
+        if self._is_abandoned:
+            raise StoreError(f"The write to {self.store.address} was stopped.")
+        return self.store
 
     def _make_room(self) -> None:
-        if self._size > ROOM and not self._scratch:
+        with self._using_store:
             self.flush()
-            self._held.clear()
-            self._size = 0
+            with self._using_memory:
+                self._held = {key: saved[0] for key, saved in self._unsaved.items() if saved}
+                self._size = 0
+
+
+def _encoded(key: str, page: Page, encode: Callable[[Page], bytes]) -> bytes:
+    return sealed(key, encode(page))
 
 
 def sealed(key: str, content: bytes) -> bytes:

@@ -1,6 +1,10 @@
-"""One state of a store, as tables. Use it only inside the `reading` or `writing` block that gave it."""
+"""One state of a store, as tables. Use it only inside the `reading` or `writing` block that gave it.
+
+Threads may share a snapshot, as long as no table that one of them writes is used by another.
+"""
 
 import secrets
+import threading
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
@@ -39,11 +43,13 @@ class Snapshot:
         self.is_replaced = False  # this write fills the store from elsewhere, so `touched` does not tell all
         self.erases = False  # this write takes out text, of which no older copy may linger
         self._tables: dict[str, Any] = {}
+        self._tallying = threading.Lock()
 
     def __getitem__(self, table: AnyTable) -> AnyTable:
         if table.name not in self._tables:
-            self._tables[table.name] = copy(table)
-            self._tables[table.name].snapshot = self
+            bound = copy(table)
+            bound.snapshot = self
+            self._tables[table.name] = bound
         return self._tables[table.name]
 
     def scratch(self) -> "Snapshot":
@@ -62,9 +68,10 @@ class Snapshot:
 
     def tally(self, **changes: int | np.integer) -> None:
         """Add to the header's totals."""
-        totals = self.header.totals
-        changed = {name: getattr(totals, name) + int(change) for name, change in changes.items()}
-        self.header = replace(self.header, totals=replace(totals, **changed))
+        with self._tallying:
+            totals = self.header.totals
+            changed = {name: getattr(totals, name) + int(change) for name, change in changes.items()}
+            self.header = replace(self.header, totals=replace(totals, **changed))
 
     def touch(self, table: Table, numbers: Numbers) -> None:
         if self.store.shows_graph and len(numbers):

@@ -5,8 +5,8 @@ has a value for each story. A number that was never given a value, or is negativ
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress, count, pairwise
-from operator import ne, sub
+from itertools import compress, pairwise
+from operator import ne
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -133,16 +133,24 @@ class Column(Paged):
 class Rows:
     """One page of rows of bytes. It is cut up only where it is read, since a question often wants one row of it."""
 
-    __slots__ = "content", "ends"
+    __slots__ = "content", "ends", "lengths"
 
     def __init__(self, lengths: np.ndarray, content: bytes) -> None:
-        self.ends, self.content = [0, *lengths.cumsum().tolist()], content
+        self.lengths, self.ends, self.content = lengths, [0, *lengths.cumsum().tolist()], content
 
-    def cut(self, first: int, count: int) -> list[bytes]:
+    def cut(self, rows: Iterable[int]) -> list[bytes]:
         content, ends = self.content, self.ends
-        if count == 1:
-            return [content[ends[first] : ends[first + 1]]]
-        return [content[start:end] for start, end in pairwise(ends[first : first + count + 1])]
+        return [content[ends[row] : ends[row + 1]] for row in rows]
+
+    def replaced(self, new: dict[int, bytes]) -> "Rows":
+        """With other contents for these ascending rows."""
+        content, ends, lengths = self.content, self.ends, self.lengths.copy()
+        lengths[list(new)] = list(map(len, new.values()))
+        parts = [b""] * (2 * len(new) + 1)
+        parts[1::2] = new.values()
+        if content:
+            parts[::2] = [content[ends[one + 1] : ends[other]] for one, other in pairwise([-1, *new, self.lengths.size])]
+        return Rows(lengths, b"".join(parts))
 
 
 class Blobs(Paged):
@@ -156,49 +164,41 @@ class Blobs(Paged):
         self._write(numbers, [b""] * len(numbers))
 
     def _read(self, numbers: Numbers) -> list[bytes]:
-        found = [b""] * len(numbers)
-        for _, page, runs in self._by_page(numbers):
-            for row, at, length in runs:
-                found[at : at + length] = page.cut(row, length)
-        return found
+        order = np.argsort(numbers)
+        found: list[bytes] = []
+        for _, page, rows in self._by_page(np.take(numbers, order)):
+            found += page.cut(rows)
+        return [found[at] for at in np.argsort(order).tolist()]
 
     def _write(self, numbers: Numbers, contents: list[bytes]) -> None:
+        order = np.argsort(numbers, kind="stable")
+        coming = map(contents.__getitem__, order.tolist())
         changed: list[int] = []
-        for place, page, runs in self._by_page(numbers):
-            old = page.cut(0, self.rows)
-            new = old.copy()
-            for row, at, length in runs:
-                new[row : row + length] = contents[at : at + length]
-            if new != old:
-                rewritten = Rows(np.fromiter(map(len, new), np.int64, self.rows), b"".join(new))
+        for place, page, rows in self._by_page(np.take(numbers, order)):
+            new = dict(zip(rows, coming))
+            if differing := list(compress(new, map(ne, new.values(), page.cut(new)))):
+                rewritten = page.replaced(new)
                 self._save(place, rewritten, len(rewritten.content) - len(page.content))
-                changed += compress(count(place * self.rows), map(ne, old, new))
+                changed += [place * self.rows + row for row in differing]
         self.snapshot.touch(self, changed)
 
-    def _by_page(self, numbers: Numbers) -> Iterator[tuple[int, Rows, list[list[int]]]]:
-        """Each page's place, its rows, and the runs of consecutive numbers in it.
-
-        A run is where it starts in the page, where it starts in `numbers`, and its length.
-        """
-        numbers = np.asarray(numbers, np.int64)
-        places, rows = np.divmod(numbers, self.rows)
-        starts = np.flatnonzero((np.diff(numbers, prepend=numbers[:1]) != 1) | (rows == 0))
-        order = np.argsort(places[starts], kind="stable")
-        runs = np.column_stack([rows[starts], starts, np.diff(starts, append=len(numbers))])[order].tolist()
-        firsts = run_starts(places := places[starts[order]])
-        bounds = pairwise([*firsts.tolist(), len(runs)])
-        for some in pieces(places[firsts].tolist(), PAGES_AT_ONCE):
+    def _by_page(self, ascending: np.ndarray) -> Iterator[tuple[int, Rows, list[int]]]:
+        """Each page's place, the page, and which of its rows these numbers are."""
+        places, rows = np.divmod(ascending.astype(np.int64), self.rows)
+        starts, listed = run_starts(places), rows.tolist()
+        bounds = pairwise([*starts.tolist(), len(listed)])
+        for some in pieces(places[starts].tolist(), PAGES_AT_ONCE):
             for place, page, (start, end) in zip(some, self._load(some), bounds):
-                yield place, page, runs[start:end]
+                yield place, page, listed[start:end]
 
     def _blank(self) -> Rows:
-        return Rows(np.zeros(self.rows, np.int64), b"")
+        return Rows(np.zeros(self.rows, "<u4"), b"")
 
     def _decode(self, content: memoryview) -> Rows:
-        return Rows(np.frombuffer(content, "<u4", self.rows), content[4 * self.rows :].tobytes())
+        return Rows(np.frombuffer(content, "<u4", self.rows).copy(), content[4 * self.rows :].tobytes())
 
     def _encode(self, page: Rows) -> bytes:
-        return np.fromiter(map(sub, page.ends[1:], page.ends), "<u4", self.rows).tobytes() + page.content
+        return page.lengths.tobytes() + page.content
 
 
 class Lists(Blobs):

@@ -104,8 +104,11 @@ def _head(text: tuple[np.ndarray, ...], row: int) -> np.ndarray:
     starts, title_ends, tokens, form_terms = text
     has_title = title_ends[row] > starts[row]
     end = min(title_ends[row] if has_title else starts[row + 1], starts[row] + LEAD)
-    terms = form_terms[tokens[starts[row] : end]]
-    return terms[terms >= 0][: LEAD if has_title else HEAD]
+    terms, size = np.empty(LEAD, np.int32), 0
+    for form in tokens[starts[row] : end]:
+        terms[size] = form_terms[form]
+        size += terms[size] >= 0
+    return terms[: size if has_title else min(size, HEAD)]
 
 
 @kernel

@@ -35,7 +35,7 @@ def _count(
     vocabulary: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Where each row's entries end, and each entry's term, count and emphasis. Terms are in order of appearance."""
-    most = (stops - starts).sum()
+    most = len(tokens)
     ends, terms = np.zeros(len(starts) + 1, np.int32), np.empty(most, np.int32)
     counts, places = np.zeros(most, np.uint16), np.empty(most, np.uint8)
     in_capitals, in_lower_case = np.zeros(most, np.bool_), np.zeros(most, np.bool_)
@@ -61,5 +61,6 @@ def _count(
                 in_capitals[entry] |= capitals[form]
                 in_lower_case[entry] |= not capitals[form]
         ends[row + 1] = size
-    is_name = in_capitals[:size] & ~in_lower_case[:size]
-    return ends, terms[:size], counts[:size], (places[:size] + NAME * is_name).astype(np.uint8)
+    for entry in range(size):
+        places[entry] += NAME * (in_capitals[entry] and not in_lower_case[entry])
+    return ends, terms[:size], counts[:size], places[:size]

@@ -64,9 +64,13 @@ class Session:
                 raise UsageError("A write cannot begin inside a `reading` block. End the block first.")
             with self.store.writing(wait):
                 snapshot, self._snapshot = self._current() or self._migrated(self.store), None
-                with self._entered(snapshot):
-                    yield snapshot
-                    snapshot.save()
+                try:
+                    with self._entered(snapshot):
+                        yield snapshot
+                        snapshot.save()
+                except BaseException:
+                    snapshot.pages.abandon()
+                    raise
                 self._snapshot = snapshot  # only now is what it holds in memory true of the store
 
     @contextmanager

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from storygraph import compiled
+import storygraph.threads
 from storygraph.events import nearest as module
 from storygraph.events.nearest import nearest
 
@@ -73,7 +73,7 @@ def test_a_tight_budget_finds_most_and_reports_true_products(earlier):
 def test_later_rows_other_queries_and_threads_change_nothing(monkeypatch):
     vectors = csr_array(random_rows(1500))
     whole = nearest(vectors, np.arange(1500), 5, earlier=True)
-    monkeypatch.setattr(compiled, "THREADS", 1)
+    monkeypatch.setattr(storygraph.threads, "THREADS", 1)
     for size in (40, 51, 900):
         queries = np.arange(size)[::-3]
         for part, full in zip(nearest(vectors[:size], queries, 5, earlier=True), whole):

@@ -6,7 +6,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from storygraph import compiled
+import storygraph.threads
 from storygraph.events import gibbs, topics
 from storygraph.events.topics import fit_topics, infer_topics, topical_association
 
@@ -97,7 +97,7 @@ def test_word_lists_and_sizes_stay_true_across_threads():
 def test_the_seed_matters_and_the_number_of_threads_does_not(monkeypatch):
     counts, results = random_counts(700, 300, 100), []
     for threads, seed in (1, 0), (3, 0), (3, 1):
-        monkeypatch.setattr(compiled, "THREADS", threads)
+        monkeypatch.setattr(storygraph.threads, "THREADS", threads)
         results.append(np.vstack(fit_topics(counts, 10, 5, seed=seed)))
     assert (results[0] == results[1]).all()
     assert (results[0] != results[2]).any()

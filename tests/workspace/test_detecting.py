@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from news import partition, planted_events
 
-import storygraph
-from storygraph import NotFound, NotReady, UsageError, compiled
+import storygraph.threads
+from storygraph import NotFound, NotReady, UsageError
 
 SCHEMES = ["blend", "lgt", "tfidf", "pidf", "pz"]
 
@@ -45,7 +45,7 @@ def test_stored_lgt_weights_follow_the_equations(graph):
 @pytest.mark.parametrize("scheme", ["blend", "lgt"])
 def test_neither_row_order_nor_threads_nor_separate_ingests_matter(tmp_path, sample, monkeypatch, scheme):
     expected = findings(tmp_path / "a.db", sample, scheme=scheme)
-    monkeypatch.setattr(compiled, "THREADS", 1)
+    monkeypatch.setattr(storygraph.threads, "THREADS", 1)
     shuffled = random.Random(0).sample(sample, len(sample))
     with storygraph.open(tmp_path / "b.db") as graph:
         graph.ingest(shuffled[:70])

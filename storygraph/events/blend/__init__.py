@@ -16,9 +16,9 @@ from storygraph.model.fitted import chance, fitted_weights, log_odds
 THRESHOLD = 0.5
 
 
-def cluster(corpus: Corpus, analysis: Analysis, rows: np.ndarray, threshold: float) -> None:
+def cluster(corpus: Corpus, analysis: Analysis, rows: np.ndarray, threshold: float, reduced: bool) -> None:
     """Set `event`, `novelty` and `nearest` for these originals. New events are numbered on from `last_event`."""
-    weights, profiles = fitted_weights(__package__), Profiles.of(corpus, analysis, causal=False)
+    weights, profiles = fitted_weights(__package__), Profiles.of(corpus, analysis, causal=False, reduced=reduced)
     known = np.where(corpus.copy_of < 0, analysis.event, PENDING)
     found = find_events(profiles, rows, known, weights, bar=np.log((1 - threshold) / threshold))
     group = found.group[rows]
@@ -34,9 +34,9 @@ def cluster(corpus: Corpus, analysis: Analysis, rows: np.ndarray, threshold: flo
     analysis.novelty[judged], analysis.nearest[judged] = evidence.novelty(weights["novelty"]), evidence.nearest
 
 
-def closest_online(corpus: Corpus, analysis: Analysis) -> Closest:
+def closest_online(corpus: Corpus, analysis: Analysis, reduced: bool) -> Closest:
     """For single-pass clustering: novelty is the chance that even the likeliest earlier story is another event."""
-    profiles = Profiles.of(corpus, analysis, causal=True)
+    profiles = Profiles.of(corpus, analysis, causal=True, reduced=reduced)
 
     def closest(among: np.ndarray | None, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         links, signals = candidate_signals(profiles if among is None else profiles.take(among), queries)

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from storygraph.compiled import in_parallel, kernel
+from storygraph.compiled import kernel
+from storygraph.threads import in_parallel
 from storygraph.model.analysis import NAME, PLACE, Analysis
 from storygraph.model.arrays import numbered, offsets, spans
 from storygraph.model.corpus import Corpus
@@ -47,18 +48,20 @@ class Profiles:
     stories: Stories
 
     @classmethod
-    def of(cls, corpus: Corpus, analysis: Analysis, causal: bool) -> "Profiles":
+    def of(cls, corpus: Corpus, analysis: Analysis, causal: bool, reduced: bool = False) -> "Profiles":
         """A story's terms are weighed by the stories up to the end of its day, or if `causal` up to itself alone.
 
         So later coverage does not cheapen the words that made it news, and it weighs the same whenever it is analysed.
+        If the vocabulary is `reduced`, terms that have no weight in `analysis.weights` are left out.
         """
         counts, days = analysis.counts, corpus.times / 86400
         outside, outside_df = analysis.population - len(corpus), analysis.df - entries_by_column(counts)
         seen = np.arange(1, len(corpus) + 1) if causal else np.maximum(day_ranges(days)[1], WARM_UP - outside)
         seen = np.minimum(seen, len(corpus))
         population = (outside + seen) * _language_shares(numbered(corpus.languages), seen)
+        is_dropped = analysis.weights.data == 0 if reduced else np.zeros(counts.nnz, bool)
         starts, terms, values, *found = _weigh(
-            (counts.indptr, counts.indices, counts.data, analysis.emphasis.data, analysis.weights.data),
+            (counts.indptr, counts.indices, counts.data, analysis.emphasis.data, is_dropped),
             corpus.copy_of < 0,
             corpus.is_word,
             population,
@@ -83,11 +86,12 @@ class Profiles:
         It is quickest if the pairs are in order of `one`, and that is the larger.
         """
         stories, ends = (self.starts, self.terms, self.values, self.stories.outlet), offsets(sizes)
+        outlets = int(self.stories.outlet.max(initial=0)) + 1
         members, one, other = (rows.astype(np.int64, copy=False) for rows in (members, one, other))
 
         def multiply(start: int) -> np.ndarray:
             pairs = slice(start, start + PAIRS_PER_TASK)
-            return _products(stories, self.vocabulary, members, ends, one[pairs], other[pairs])
+            return _products(stories, self.vocabulary, outlets, members, ends, one[pairs], other[pairs])
 
         return np.concatenate(in_parallel(multiply, range(0, max(len(one), 1), PAIRS_PER_TASK)))
 
@@ -123,7 +127,7 @@ def _weigh(
     seen: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
     """`df` starts as that of the stories outside the window, and takes in `seen[row]` of its rows."""
-    starts, terms, counts, emphasis, scheme_weights = counted
+    starts, terms, counts, emphasis, is_dropped = counted
     size = len(originals)
     ends, kept = np.zeros(size + 1, np.int32), np.empty(len(terms), np.int32)
     values = np.empty((len(terms), 4), np.float32)
@@ -135,7 +139,9 @@ def _weigh(
             df[terms[entry]] += 1
         taken, first = seen[row], starts[row]
         last = starts[row + 1] if originals[row] else first
+        words = 0
         for entry in range(first, last):
+            words += counts[entry]
             place = emphasis[entry] & PLACE
             holders = min(df[terms[entry]], population[row])  # other languages may have the term too
             idfs[entry] = min(np.log(np.float32((population[row] + 1) / (holders + 0.5))), MOST_IDF)
@@ -143,12 +149,12 @@ def _weigh(
             weights[entry] *= 1 + LEAD_BOOST / (1 + place / LEAD_PLACES)
             if emphasis[entry] & NAME:
                 weights[entry] *= NAME_BOOST
-            if scheme_weights[entry] == 0:  # a reduction has dropped the term
+            if is_dropped[entry]:
                 weights[entry] = 0
             if not is_word[terms[entry]]:
                 figures[row] += counts[entry]
             has_text[row] |= place > 0
-        figures[row] /= max(counts[first:last].sum(), 1)
+        figures[row] /= max(words, 1)
 
         few = min(FEW, FEW_SHARE * population[row])
         bar, text_square, plain_square, heaviest = _bar(weights[first:last]), 1e-12, 1e-12, 0.0
@@ -175,7 +181,9 @@ def _bar(weights: np.ndarray) -> np.float32:
     """The greatest weight that TERMS exceed, or 0. Bisecting is quicker than sorting, as counting vectorises."""
     if len(weights) <= TERMS:
         return np.float32(0)
-    low, high = np.float32(0), weights.max()
+    low = high = np.float32(0)
+    for weight in weights:
+        high = max(high, weight)
     for _ in range(16):
         middle, above = (low + high) * np.float32(0.5), 0
         for place in range(len(weights)):
@@ -188,6 +196,7 @@ def _bar(weights: np.ndarray) -> np.float32:
 def _products(
     stories: tuple[np.ndarray, ...],
     vocabulary: int,
+    outlets: int,
     members: np.ndarray,
     ends: np.ndarray,
     one: np.ndarray,
@@ -196,7 +205,7 @@ def _products(
     """Pairs with the same `one` come together, so its sum is spread out once for all of them."""
     starts, terms, values, outlet = stories
     products, spread = np.empty((len(one), 5), np.float32), np.zeros((vocabulary, 4), np.float32)
-    by_outlet = np.zeros(outlet.max() + 1, np.int64)
+    by_outlet = np.zeros(outlets, np.int64)
     for pair in range(len(one)):
         spread_rows = members[ends[one[pair]] : ends[one[pair] + 1]]
         if pair == 0 or one[pair] != one[pair - 1]:

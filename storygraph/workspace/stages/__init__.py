@@ -4,13 +4,14 @@ update(snapshot, batch)      analyse a batch of stories
 forget(snapshot, departure)  let go of analysed stories that are being corrected or removed
 reset(snapshot)              let go of everything, before a rebuild
 
-They run in the order of STAGES, so each sees what those before it have done. Only `reset` may read a whole table.
+A stage writes only its own tables, and only `reset` may read a whole one. It may use what the stages before it have
+found; but on a large batch some run aside, in a second thread, so it has to name any of those that it `needs`.
 The stages are imported on first use, so that a plain `ingest` never loads the algorithms.
 """
 
-from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,17 +19,34 @@ from storygraph.model.progress import Progress
 from storygraph.model.sets import unique
 from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
+from storygraph.threads import second_thread
 
-STAGES = {
-    "counts": "Counting words",
-    "topics": "Fitting topics",
-    "kinds": "Telling reports from comment",
-    "events": "Finding events",
-    "names": "Finding names",
-    "developments": "Finding developments",
-    "storylines": "Following storylines",
-    "concepts": "Mining concepts",
-}
+if TYPE_CHECKING:
+    from storygraph.workspace.stages.batch import Batch
+
+
+class Stage(NamedTuple):
+    name: str
+    doing: str
+    aside: bool = False
+    needs: tuple[str, ...] = ()
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"{__name__}.{self.name}")
+
+
+STAGES = (
+    Stage("kinds", "Telling reports from comment", aside=True),
+    Stage("counts", "Counting words"),
+    Stage("names", "Finding names", aside=True),
+    Stage("topics", "Fitting topics", aside=True),
+    Stage("events", "Finding events"),  # which needs the topics only under some settings: see `_is_worth_a_thread`
+    Stage("developments", "Finding developments", needs=("kinds",)),
+    Stage("concepts", "Mining concepts", aside=True),
+    Stage("storylines", "Following storylines", needs=("kinds", "names")),
+)
+LARGE_BATCH = int(__import__("os").environ.get("LB", 1000))  # stories. With fewer, the stages mostly run Python, and so would only take turns
 
 
 def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None:
@@ -37,9 +55,18 @@ def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None
 
     done = 0
     for batch in batches(snapshot, numbers):
-        for name, stage in _stages():
-            progress(STAGES[name], done, len(numbers))
-            stage.update(snapshot, batch)
+        with second_thread(_is_worth_a_thread(batch)) as aside:
+            started = {}
+            for stage in STAGES:
+                progress(stage.doing, done, len(numbers))
+                if stage is STAGES[-1]:
+                    aside(snapshot.pages.flush)  # so that little is left to write at the end
+                if stage.aside:
+                    started[stage.name] = aside(stage.module.update, snapshot, batch)
+                    continue
+                for name in stage.needs:
+                    started[name].result()
+                stage.module.update(snapshot, batch)
         done += len(batch.new)
 
 
@@ -47,15 +74,18 @@ def forget(snapshot: Snapshot, numbers: np.ndarray) -> None:
     from storygraph.workspace.stages.batch import Departure
 
     departure = Departure(numbers, unique(snapshot[EVENT][numbers]))
-    for _, stage in _stages():
-        stage.forget(snapshot, departure)
+    for stage in STAGES:
+        stage.module.forget(snapshot, departure)
 
 
 def reset(snapshot: Snapshot) -> None:
     """The last stage goes first, so that each can still see what it was built on."""
-    for _, stage in reversed(list(_stages())):
-        stage.reset(snapshot)
+    for stage in reversed(STAGES):
+        stage.module.reset(snapshot)
 
 
-def _stages() -> Iterator[tuple[str, ModuleType]]:
-    return ((name, import_module(f"{__name__}.{name}")) for name in STAGES)
+def _is_worth_a_thread(batch: "Batch") -> bool:
+    """Not if the events have to wait for the topics, which then take most of the time, and every core."""
+    settings = batch.settings
+    needs_topics = settings.scheme != "blend" or settings.reduce != "none" or settings.online
+    return len(batch.counted) >= LARGE_BATCH and not needs_topics
