@@ -11,6 +11,7 @@ Result = TypeVar("Result")
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREADS = int(os.environ.get("NUMBA_NUM_THREADS") or _CORES)
+LARGE_BATCH = 1000  # stories. The work on fewer is mostly Python, at which threads only take turns
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -1,6 +1,12 @@
 """Cutting bytes at white space and numbering the distinct pieces, without making a Python object for each piece."""
 
+from collections.abc import Iterable
+from itertools import chain, islice
+
 import numpy as np
+
+from storygraph.model.arrays import offsets
+from storygraph.threads import second_thread
 
 LONGEST_SHARED = 32  # bytes: longer chunks seldom recur, so each counts as distinct
 _SPACE = ord(" ")  # control codes come before it, and separate chunks too
@@ -8,27 +14,49 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing: the top bits of a product depend on all of a key's
 
 
-def number_chunks(text: bytes) -> tuple[list[bytes], np.ndarray]:
-    """The distinct chunks of a text, and which of them each of its chunks is.
+def number_chunks(texts: Iterable[bytes]) -> tuple[bytes, np.ndarray]:
+    r"""The distinct chunks of some texts, one a line, and which of them each of their chunks is.
 
-    >>> distinct, numbers = number_chunks(b"to be, or not to be,")
-    >>> [distinct[number] for number in numbers], len(distinct)
+    A text of a few megabytes is cut up while the next is being made.
+
+    >>> distinct, numbers = number_chunks([b"to be, or not", b"to be,"])
+    >>> [distinct.split()[number] for number in numbers], distinct.count(b"\n")
     ([b'to', b'be,', b'or', b'not', b'to', b'be,'], 4)
     """
-    text = b" " + text + b" " * 8
-    filled = np.frombuffer(text, np.uint8) > _SPACE
+    texts = iter(texts)
+    if len(opening := list(islice(texts, 2))) == 1:
+        return _numbered(opening[0])
+    with second_thread() as aside:
+        jobs = [aside(_numbered, text) for text in chain(opening, texts)]
+    parts = [job.result() for job in jobs]
+    distinct, shared = _numbered(b"".join(own for own, _ in parts))
+    firsts = offsets(np.array([own.count(b"\n") for own, _ in parts]))
+    return distinct, np.concatenate([shared[first:].take(numbers) for first, (_, numbers) in zip(firsts, parts)])
+
+
+def _numbered(text: bytes) -> tuple[bytes, np.ndarray]:
+    codes = np.frombuffer(b"".join([b" ", text, b" " * 8]), np.uint8)
+    filled = codes > _SPACE
     edges = np.flatnonzero(filled[1:] != filled[:-1]) + 1
     starts, ends = edges[::2], edges[1::2]
-    twins = _twins(_keys(text, starts, ends - starts))
-    chosen = np.flatnonzero(twins == np.arange(len(twins)))
+    twins = _twins(_keys(codes, starts, ends - starts))
+    chosen = np.flatnonzero(twins == np.arange(len(twins), dtype=np.int32))
     numbers = np.empty(len(twins), np.int32)
     numbers[chosen] = np.arange(len(chosen))
-    return [text[start:end] for start, end in zip(starts[chosen].tolist(), ends[chosen].tolist())], numbers[twins]
+    return _as_lines(codes, starts[chosen], ends[chosen]), numbers.take(twins)
 
 
-def _keys(text: bytes, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def _as_lines(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> bytes:
+    """These ascending chunks. The space after each becomes its line feed."""
+    stretches = np.diff(np.column_stack([starts, ends + 1]).ravel(), prepend=0, append=len(codes))
+    lines = codes[np.resize([False, True], len(stretches)).repeat(stretches)]
+    lines[lines <= _SPACE] = ord("\n")
+    return lines.tobytes()
+
+
+def _keys(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """A 64-bit key for each chunk: its bytes if it has eight at most, else their hash."""
-    eight_from = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
+    eight_from = np.ndarray(len(codes) - 7, "<u8", codes, strides=(1,))
     keys = eight_from[starts] & _FIRST_BYTES[np.minimum(lengths, 8)]
     longer = np.flatnonzero(lengths > 8)
     for done in range(8, LONGEST_SHARED, 8):
@@ -49,8 +77,8 @@ def _twins(keys: np.ndarray) -> np.ndarray:
         bits = max(len(waiting).bit_length() - 3, 8)  # most keys recur, and a small table stays in the cache
         slots, table = (keys >> np.uint64(64 - bits)).view(np.int64), np.zeros(1 << bits, np.int32)
         table[slots] = np.arange(len(keys), dtype=np.int32)
-        twins[waiting] = waiting[table][slots]
-        lost = np.flatnonzero(keys[table][slots] != keys)
+        twins[waiting] = waiting.take(table).take(slots)
+        lost = np.flatnonzero(keys.take(table).take(slots) != keys)
         waiting, keys = waiting[lost], _mixed(keys[lost])
     return twins
 

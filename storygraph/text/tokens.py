@@ -7,14 +7,15 @@ run once per distinct chunk instead of once per word.
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, compress, count, islice
+from io import BytesIO
+from itertools import chain, compress, count
 from operator import itemgetter
 
 import numpy as np
 
-from storygraph.model.arrays import hashes, offsets, spans
+from storygraph.model.arrays import distinct, hashes, offsets, spans
 from storygraph.model.corpus import TITLE_END, Shape
 from storygraph.model.story import Story
 from storygraph.text.chunks import number_chunks
@@ -24,6 +25,7 @@ from storygraph.text.languages import Language
 MARK_FORMS = [".", "¶", "?"]  # in the order of SENTENCE_END, TITLE_END, QUESTION_END
 NO_TERM = 0  # the term key of marks, punctuation and function words
 LONGEST_WORD = 64
+BYTES_AT_ONCE = 2 << 20
 NEIGHBOURS = 3  # tokens on each side that show whether a word in capitals is an acronym or part of a shouted line
 
 _BREAK = b"\xff"  # after each title and each text. UTF-8 never holds this byte, so no story can
@@ -59,14 +61,15 @@ _TAG = re.compile(r"^(.+)\s([-|–—])\s([^|–—]{2,40})$")
 
 
 class Tokeniser:
-    """Numbers forms as it meets them, carrying on from `forms`."""
+    """Numbers forms as it meets them, after the marks."""
 
-    def __init__(self, language: Language, forms: Sequence[str] = MARK_FORMS) -> None:
+    def __init__(self, language: Language) -> None:
         self.language = language
-        self._numbers: defaultdict[str, int] = defaultdict(count(len(forms)).__next__, zip(forms, count()))
+        self._numbers = defaultdict(count(len(MARK_FORMS)).__next__, zip(MARK_FORMS, count()))
 
-    def forms_from(self, number: int) -> list[str]:
-        return list(islice(self._numbers, number, None))
+    @property
+    def forms(self) -> list[str]:
+        return list(self._numbers)
 
     def __call__(self, stories: Iterable[Story]) -> tuple[np.ndarray, np.ndarray]:
         """Each story's number of tokens, and all the tokens end to end."""
@@ -75,37 +78,37 @@ class Tokeniser:
     def split(self, text: str) -> list[str]:
         """The forms of one short text, such as a query, from which nothing is left out."""
         _, tokens = self._stream(["", text])
-        forms = self.forms_from(0)
+        forms = self.forms
         return [forms[token] for token in tokens[1:].tolist()]
 
     def _stream(self, texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
         """Titles and texts come in turn."""
-        parts = [text.encode(errors="replace") for text in texts]
-        distinct, chunks = number_chunks((b" %b " % _BREAK).join([*parts, b""]).replace(b"\n\n", b" . "))
-        widths, forms = self._forms_of(distinct)
-        tokens = forms[spans(offsets(widths)[chunks], widths[chunks])]
+        lines, chunks = number_chunks(_joined(texts))
+        widths, forms = self._forms_of(lines)
+        tokens = forms.take(spans(offsets(widths).take(chunks), widths.take(chunks)))
         self._lower_shouted(tokens)
         story_ends = np.flatnonzero(tokens == TITLE_END)[1::2]
         return np.diff(story_ends, prepend=-1) - 1, np.delete(tokens, story_ends)
 
-    def _forms_of(self, chunks: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
-        """How many forms each chunk holds, and those forms end to end."""
-        text = unicodedata.normalize("NFKC", b"\n".join([*chunks, b""]).decode(errors="surrogateescape"))
-        text = _DASH.sub("–", text.translate({ord(c): _plain(c) for c in set(text)}))
-        found = _form_pattern(self.language.abbreviations).findall(_NO_SPACES.sub(_spaced, text))
+    def _forms_of(self, chunks: bytes) -> tuple[np.ndarray, np.ndarray]:
+        """How many forms each line holds, and those forms end to end."""
+        lines, numbered = BytesIO(chunks), [np.empty(0, np.int32)]
         self._numbers["\n"] = _CHUNK_END
-        forms = np.fromiter(map(self._numbers.__getitem__, found), np.int32, len(found))
+        while some := lines.read(BYTES_AT_ONCE) + lines.readline():
+            found = _form_pattern(self.language.abbreviations).findall(_normalised(some))
+            numbered.append(np.fromiter(map(self._numbers.__getitem__, found), np.int32, len(found)))
         del self._numbers["\n"]
+        forms = np.concatenate(numbered)
         return np.diff(np.flatnonzero(forms == _CHUNK_END), prepend=-1) - 1, forms[forms != _CHUNK_END]
 
     def _lower_shouted(self, tokens: np.ndarray) -> None:
         """A function word keeps its capitals, and so is a term ("WHO"), only where the words around it have none."""
-        forms, language = self.forms_from(0), self.language
-        lowered = np.full(len(forms), -1, np.int32)
-        for form in sorted(_shoutable(language) & self._numbers.keys()):
+        lowered = np.full(len(self._numbers), -1, np.int32)
+        for form in sorted(filter(self._numbers.__contains__, _shoutable(self.language))):
             lowered[self._numbers[form]] = self._numbers[_lower(form)]
-        if not len(places := np.flatnonzero((lowered >= 0)[tokens])):
+        if not len(places := np.flatnonzero((lowered >= 0).take(tokens))):
             return
+        forms = self.forms
         loud, quiet = _each(str.isupper, forms), _each(str.islower, forms) | _each(str.istitle, forms)
         balance = np.zeros(len(places), np.int32)
         for direction in (-1, 1):
@@ -116,6 +119,28 @@ class Tokeniser:
                 balance += inside * (2 * (loud & ~quiet)[neighbours] - quiet[neighbours])
         shouted = places[balance > 0]
         tokens[shouted] = lowered[tokens[shouted]]
+
+
+def _joined(texts: Iterable[str]) -> Iterator[bytes]:
+    """The texts in a few long runs, with a break after each text and a full stop after each paragraph."""
+
+    def run(parts: list[bytes]) -> bytes:
+        return (b" %b " % _BREAK).join([*parts, b""]).replace(b"\n\n", b" . ")
+
+    parts, size = [], 0
+    for text in texts:
+        parts.append(text.encode(errors="replace"))
+        if (size := size + len(parts[-1])) > BYTES_AT_ONCE:
+            yield run(parts)
+            parts, size = [], 0
+    yield run(parts)
+
+
+def _normalised(chunks: bytes) -> str:
+    """With each character as it is read, and spaces between words in every script."""
+    text = unicodedata.normalize("NFKC", chunks.decode(errors="surrogateescape"))
+    characters = map(chr, distinct(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<i4")).tolist())
+    return _NO_SPACES.sub(_spaced, _DASH.sub("–", text.translate({ord(c): _plain(c) for c in characters})))
 
 
 @cache

@@ -97,7 +97,8 @@ def test_chunks_are_those_that_split_gives(seed):
     stem = bytes(rng.choices(range(33, 256), k=40))
     words = [stem[: rng.randint(0, 39)] + bytes([rng.randint(33, 255)]) for _ in range(rng.choice([0, 3, 3000]))]
     text = b"".join(rng.choice(words) + rng.choice([b" ", b"\n", b"  \t"]) for _ in range(3 * len(words)))
-    distinct, numbers = number_chunks(text)
+    lines, numbers = number_chunks(text.split(b"\n", rng.choice([0, 1, 5])))
+    distinct = lines.splitlines()
     assert [distinct[number] for number in numbers] == text.split()
     assert all(count == 1 for chunk, count in Counter(distinct).items() if len(chunk) <= 32)
 
@@ -111,7 +112,7 @@ def test_a_story_is_tokenised_alike_in_any_company(seed):
     def spelt(batch):
         tokenise = Tokeniser(language("english"))
         lengths, tokens = tokenise(batch)
-        forms, ends = tokenise.forms_from(0), offsets(lengths)
+        forms, ends = tokenise.forms, offsets(lengths)
         return [[forms[token] for token in tokens[ends[at] : ends[at + 1]]] for at in range(len(batch))]
 
     together = spelt(stories)

@@ -1,30 +1,24 @@
-"""Which stories hold each term, and which languages they are in, for search."""
-
-from collections import Counter
-from dataclasses import replace
+"""Which stories hold each term, for search."""
 
 import numpy as np
 
 from storygraph.model.arrays import distinct, offsets, run_starts
 from storygraph.model.corpus import TITLE_END
-from storygraph.store.layout import stories, words
+from storygraph.store.layout import words
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import packed
-from storygraph.text.recognising import DEFAULT
 
 
 def post(snapshot: Snapshot, numbers: np.ndarray, lengths: np.ndarray, tokens: np.ndarray) -> None:
     terms, entries = _postings(snapshot, numbers, lengths, tokens)
     snapshot[words.POSTINGS].add(terms, entries)
     _count_holders(snapshot, terms, 1)
-    _count_languages(snapshot, numbers, 1)
 
 
 def unpost(snapshot: Snapshot, numbers: np.ndarray, lengths: np.ndarray, tokens: np.ndarray) -> None:
     terms, entries = _postings(snapshot, numbers, lengths, tokens)
     snapshot[words.POSTINGS].discard(terms, entries["story"])
     _count_holders(snapshot, terms, -1)
-    _count_languages(snapshot, numbers, -1)
 
 
 def _postings(
@@ -53,13 +47,3 @@ def _count_holders(snapshot: Snapshot, terms: np.ndarray, change: int) -> None:
     after = before + change * np.diff(starts, append=len(terms))
     snapshot[words.TERM_STORIES][terms[starts]] = after
     snapshot.tally(words=int(np.count_nonzero(after) - np.count_nonzero(before)))
-
-
-def _count_languages(snapshot: Snapshot, numbers: np.ndarray, change: int) -> None:
-    """The note "languages" has the stories in each, most first. The header names the commonest."""
-    counts = Counter(snapshot.notes.get("languages", {}))
-    for name, count in Counter(snapshot[stories.LANGUAGE].get(numbers)).items():
-        counts[name] += change * count
-    names = sorted(+counts, key=lambda name: (-counts[name], name))
-    snapshot.notes["languages"] = {name: counts[name] for name in names}
-    snapshot.header = replace(snapshot.header, language=names[0] if names else DEFAULT)

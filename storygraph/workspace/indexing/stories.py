@@ -1,6 +1,8 @@
 """Adding, correcting and removing stories, at a cost that depends on them alone."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +13,9 @@ from storygraph.store.layout import events, stories, words
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.copies import fingerprint
 from storygraph.text.languages import language
+from storygraph.text.recognising import DEFAULT
 from storygraph.text.tokens import Tokeniser
+from storygraph.threads import LARGE_BATCH, second_thread
 from storygraph.workspace import stages
 from storygraph.workspace.indexing import copies, postings, vocabulary
 
@@ -71,37 +75,49 @@ def _enqueue(snapshot: Snapshot, numbers: np.ndarray) -> None:
 def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_name: str) -> None:
     tokenise = Tokeniser(language(language_name))
     lengths, local_tokens = tokenise(batch)
-    forms = vocabulary.number_forms(snapshot, tokenise.forms_from(0), tokenise.language)
-    tokens, terms = forms[local_tokens], snapshot[words.FORM_TERM][forms]
+    forms = vocabulary.number_forms(snapshot, tokenise.forms, tokenise.language)
+    tokens, term_keys = forms.take(local_tokens), snapshot[words.TERM_KEY][snapshot[words.FORM_TERM][forms]]
     times = np.array([story.published.timestamp() if story.published else np.nan for story in batch])
-    prints = fingerprint(batch, lengths, local_tokens, snapshot[words.TERM_KEY][terms])
+    with second_thread(len(batch) >= LARGE_BATCH) as aside:
+        fingerprinting = aside(fingerprint, batch, lengths, local_tokens, term_keys)
+        vocabulary.count_uses(snapshot, tokens, 1)
+        former = _make_way(snapshot, numbers, times, lengths, tokens)
+        aside(postings.post, snapshot, numbers, lengths, tokens)
+        _put_fields(snapshot, numbers, batch, times)
+        snapshot[words.TOKENS].put(numbers, lengths, tokens)
+        snapshot[words.LENGTH][numbers] = lengths
+        aside(snapshot.pages.flush)
+        snapshot[stories.FINGERPRINT][numbers] = prints = fingerprinting.result()
+        snapshot[stories.BY_BAND].add(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
+        copies.settle_copies(snapshot, copies.Traces(prints, times), former)
+    _count_languages(snapshot, numbers, 1)
 
-    vocabulary.count_uses(snapshot, tokens, 1)
-    former = copies.Traces(prints[:0], times[:0])
-    if len(known := np.flatnonzero(snapshot[stories.INGEST][numbers])):
-        ends = offsets(lengths)
-        reworded = [
-            not np.array_equal(snapshot[words.TOKENS].one(numbers[at]), tokens[ends[at] : ends[at + 1]]) for at in known
-        ]
-        moved = ~np.isclose(snapshot[stories.TIME][numbers[known]], times[known], 0, 0, equal_nan=True)
-        _withdraw(snapshot, numbers[known[moved | reworded]])
-        former = _unindex(snapshot, numbers[known])
 
+def _put_fields(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], times: np.ndarray) -> None:
     snapshot[stories.RECORD].put(dict(zip(numbers.tolist(), map(stories.as_row, batch))))
     snapshot[stories.ID].put(numbers, [story.id for story in batch])
     snapshot[stories.OUTLET].put(numbers, [story.source or "" for story in batch])
     snapshot[stories.URL].put(numbers, [story.url or "" for story in batch])
-    snapshot[stories.LANGUAGE].put(numbers, [language_name] * len(batch))
+    snapshot[stories.LANGUAGE].put(numbers, [story.language or "" for story in batch])
     snapshot[stories.TIME][numbers] = times
     snapshot[stories.DAY_ONLY][numbers] = [story.day_only for story in batch]
     snapshot[stories.INGEST][numbers] = [story.ingest for story in batch]
-    snapshot[stories.FINGERPRINT][numbers] = prints
-    snapshot[words.TOKENS].put(numbers, lengths, tokens)
-    snapshot[words.LENGTH][numbers] = lengths
     snapshot[stories.BY_DAY].add(stories.day_keys(times), numbers)
-    snapshot[stories.BY_BAND].add(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
-    postings.post(snapshot, numbers, lengths, tokens)
-    copies.settle_copies(snapshot, copies.Traces(prints, times), former)
+
+
+def _make_way(
+    snapshot: Snapshot, numbers: np.ndarray, times: np.ndarray, lengths: np.ndarray, tokens: np.ndarray
+) -> copies.Traces:
+    """Unindex those that are stored already. One whose time or tokens will now differ loses its analysis too."""
+    if not len(known := np.flatnonzero(snapshot[stories.INGEST][numbers])):
+        return copies.Traces.of(snapshot, numbers[:0])
+    ends = offsets(lengths)
+    reworded = [
+        not np.array_equal(snapshot[words.TOKENS].one(numbers[at]), tokens[ends[at] : ends[at + 1]]) for at in known
+    ]
+    moved = ~np.isclose(snapshot[stories.TIME][numbers[known]], times[known], 0, 0, equal_nan=True)
+    _withdraw(snapshot, numbers[known[moved | reworded]])
+    return _unindex(snapshot, numbers[known])
 
 
 def _unindex(snapshot: Snapshot, numbers: np.ndarray) -> copies.Traces:
@@ -111,6 +127,7 @@ def _unindex(snapshot: Snapshot, numbers: np.ndarray) -> copies.Traces:
     snapshot[stories.BY_BAND].discard(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
     postings.unpost(snapshot, numbers, lengths, tokens)
     vocabulary.count_uses(snapshot, tokens, -1)
+    _count_languages(snapshot, numbers, -1)
     copies.release(snapshot, numbers)
     return copies.Traces.of(snapshot, numbers)
 
@@ -120,3 +137,13 @@ def _withdraw(snapshot: Snapshot, numbers: np.ndarray) -> None:
     if len(analysed := numbers[snapshot[events.EVENT][numbers] > 0]):
         stages.forget(snapshot, analysed)
         _enqueue(snapshot, analysed)
+
+
+def _count_languages(snapshot: Snapshot, numbers: np.ndarray, change: int) -> None:
+    """The note "languages" has the stories in each, most first. The header names the commonest."""
+    counts = Counter(snapshot.notes.get("languages", {}))
+    for name, count in Counter(snapshot[stories.LANGUAGE].get(numbers)).items():
+        counts[name] += change * count
+    names = sorted(+counts, key=lambda name: (-counts[name], name))
+    snapshot.notes["languages"] = {name: counts[name] for name in names}
+    snapshot.header = replace(snapshot.header, language=names[0] if names else DEFAULT)

@@ -13,7 +13,7 @@ from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.loading.claims import are_claimed, first_keys, identify
 from storygraph.workspace.loading.identity import oldest_first
 
-BATCH_STORIES, BATCH_CHARACTERS = 8000, 12_000_000
+BATCH_STORIES, BATCH_CHARACTERS = 30_000, 24_000_000
 HELD_CHARACTERS = 60_000_000  # beyond this, rows wait in a temporary file
 _ROW_CHARACTERS = 400  # about what a row costs apart from its text
 

@@ -19,7 +19,7 @@ from storygraph.model.progress import Progress
 from storygraph.model.sets import unique
 from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
-from storygraph.threads import second_thread
+from storygraph.threads import LARGE_BATCH, second_thread
 
 if TYPE_CHECKING:
     from storygraph.workspace.stages.batch import Batch
@@ -46,7 +46,6 @@ STAGES = (
     Stage("concepts", "Mining concepts", aside=True),
     Stage("storylines", "Following storylines", needs=("kinds", "names")),
 )
-LARGE_BATCH = int(__import__("os").environ.get("LB", 1000))  # stories. With fewer, the stages mostly run Python, and so would only take turns
 
 
 def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None:
