@@ -59,6 +59,21 @@ def test_stories_ingest_again_without_loss(graph, sample, tmp_path, any_db):
     assert graph.ingest(tmp_path / "out.jsonl").known == 80
 
 
+def test_every_version_moves_with_an_export(graph, sample, tmp_path):
+    story = sample[0] | {"url": "https://news.example/1"}
+    for ending in ("", " Two were hurt.", " Three were hurt."):
+        graph.ingest(story | {"text": story["text"] + ending})
+    graph.prefer(story["id"], 2)
+    graph.ingest(as_exported(id="mine", title="Harbour reopens", meta={"_versions": [{"title": 3}]}))
+    graph.export(tmp_path / "out.jsonl")
+    with storygraph.open(tmp_path / "other.db") as other:
+        assert other.ingest(tmp_path / "out.jsonl").added == 2
+        assert other.ingest(tmp_path / "out.jsonl").known == graph.ingest(tmp_path / "out.jsonl").known == 2
+        moved, kept = ({(v.text, v.prevails, v.published) for v in g.versions(story["id"])} for g in (other, graph))
+        assert moved == kept and len(other.versions(story["id"])) == 3
+        assert [s.as_json() for s in other.stories()] == [s.as_json() for s in graph.stories()]
+
+
 def test_stories_as_csv_keep_their_other_columns(analysed, sample, tmp_path):
     analysed.export(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")

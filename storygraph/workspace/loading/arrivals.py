@@ -11,6 +11,7 @@ import numpy as np
 from storygraph.model.story import Story
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.loading.claims import are_claimed, first_keys, identify
+from storygraph.workspace.loading.history import VERSIONS
 from storygraph.workspace.loading.identity import oldest_first
 
 BATCH_STORIES, BATCH_CHARACTERS = 30_000, 24_000_000
@@ -22,6 +23,7 @@ class Arrivals:
     def __init__(self) -> None:
         self._rows: list[Story | int] = []  # or where in the file it is
         self._keys, self._owners = [np.empty(0, np.uint64)], [np.empty(0, np.int64)]
+        self._with_versions: list[int] = []  # exported stories that bring their other wordings
         self._characters = 0
         self._file = tempfile.SpooledTemporaryFile(max_size=1)  # noqa: SIM115 (it has no name, and is made on first use)
 
@@ -38,6 +40,7 @@ class Arrivals:
         for row in batch:
             identify(row)
         keys, owners = first_keys(batch)
+        self._with_versions += [at for at, row in enumerate(batch, len(self)) if VERSIONS in row.meta]
         self._keys.append(keys)
         self._owners.append(owners + len(self._rows))
         self._characters += sum(len(row.text) + _ROW_CHARACTERS for row in batch)
@@ -49,6 +52,7 @@ class Arrivals:
         _, inverse, uses = np.unique(keys, return_inverse=True, return_counts=True)
         is_contested = np.zeros(len(self), bool)
         is_contested[owners[(uses[inverse] > 1) | are_claimed(snapshot, keys)]] = True
+        is_contested[self._with_versions] = True
         contested = sorted(np.flatnonzero(is_contested).tolist(), key=lambda at: oldest_first(self._row(at)))
         return map(self._row, np.flatnonzero(~is_contested).tolist()), map(self._row, contested)
 

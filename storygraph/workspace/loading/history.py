@@ -17,7 +17,9 @@ from storygraph.text.notices import is_barrier, is_correction
 from storygraph.workspace.loading.evidence import dates_agree, is_excerpt
 
 SUPERSEDED = "_superseded"  # in `meta`, from format 1: checksums of the wordings that were replaced and not kept
+VERSIONS = "_versions"  # in the `meta` of an exported story: its other wordings, which `ingest` takes out again
 _UPDATED = re.compile("updat|modif|edited|revised", re.IGNORECASE)
+_EXPORTED = "title", "text", "published", "day_only", "updated", "url"
 _SPARE_ENDING = re.compile(r"~[0-9a-f]{8}(-\d+)?$")
 
 
@@ -83,6 +85,16 @@ class History:
         self.story = _enriched(self.story, row, is_current=wording is self.prevailing() and not is_stale)
         self._show_prevailing()
 
+    def as_exported(self) -> list[dict[str, Any]]:
+        """The wordings that do not prevail, as `take_wordings` reads them."""
+        best = self.prevailing()
+        return [{name: getattr(w, name) for name in _EXPORTED} for w in self.wordings if w is not best]
+
+    def restore(self, wordings: list[Wording]) -> None:
+        """Keep those that it lacks, as its earliest. None of them prevails."""
+        known = {(w.title, w.text) for w in self.wordings}
+        self.wordings[:0] = (w for w in wordings if (w.title, w.text) not in known)
+
     def prefer(self, chosen: Wording) -> None:
         """It then competes only with wordings that are yet to come."""
         for wording in self.wordings:
@@ -102,6 +114,30 @@ class History:
         best = self.prevailing()
         titles = (w.title for w in reversed(self.wordings) if w.title and not is_barrier(w.title, w.text))
         self.story = replace(self.story, title=best.title or next(titles, ""), text=best.text)
+
+
+def take_wordings(row: Story) -> list[Wording]:
+    """Take an exported story's other wordings out of its `meta`. Anything else of that name stays."""
+    try:
+        wordings = [
+            Wording(
+                w["title"],
+                w["text"],
+                _moment(w["published"]),
+                bool(w["day_only"]),
+                _moment(w["updated"]),
+                w["url"],
+                row.ingest,
+                overruled=True,
+            )
+            for w in row.meta[VERSIONS]
+        ]
+    except (KeyError, TypeError, ValueError):
+        return []
+    if not (wordings and all(isinstance(text, str) for w in wordings for text in (w.title, w.text, w.url or ""))):
+        return []
+    row.meta = {name: value for name, value in row.meta.items() if name != VERSIONS}
+    return wordings
 
 
 def digest(row: Story) -> str:

@@ -14,7 +14,7 @@ from storygraph.store.layout.versions import HISTORY
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.loading.claims import Register, address_claim, address_of, content_of, holders, ladders
 from storygraph.workspace.loading.evidence import dates_agree, resemblance, same_at_one_address, same_under_one_id
-from storygraph.workspace.loading.history import History, digest, plain_id, updated_at
+from storygraph.workspace.loading.history import History, digest, plain_id, take_wordings, updated_at
 
 
 @dataclass
@@ -59,6 +59,7 @@ class Settlement:
         self._register.save()
 
     def _settle(self, row: Story) -> None:
+        others = take_wordings(row)
         by_id, *by_address = map(self._register.under, ladders(row))
         at_address, own_digest = set().union(*by_address), digest(row)
         candidates = [self._histories[story_id] for story_id in sorted(by_id | at_address)]
@@ -69,6 +70,9 @@ class Settlement:
                 fitting.sort(key=lambda h: -max(resemblance(version, row) for version in h.as_stories()))
             history = self._join(row, fitting[0]) if fitting else self._start(row)
             self._register.file(row, history.story.id)
+        if others:
+            history.restore(others)
+            self._grown.add(history.story.id)
         if self._language not in (None, history.story.language):
             history.story = replace(history.story, language=self._language)
 

@@ -17,10 +17,12 @@ from storygraph.model.views import Event, StoryView
 from storygraph.store import described
 from storygraph.store.chains import saved_chain
 from storygraph.store.layout.events import EVENT
+from storygraph.store.layout.versions import HISTORY
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.finding.looking import event_numbers, story_numbers
 from storygraph.workspace.finding.matching import matches
 from storygraph.workspace.finding.views import PAGE, views
+from storygraph.workspace.loading.history import VERSIONS, History
 from storygraph.workspace.sharing.export_formats import Record, write_csv, write_jsonl
 from storygraph.workspace.sharing.files import replacing
 from storygraph.workspace.sharing.graphing import view
@@ -70,7 +72,7 @@ def export(
         else:
             chosen, records = taken, (story.as_json() for story in views(snapshot, taken))
         if format == "jsonl":
-            write_jsonl(stream, records)
+            write_jsonl(stream, records if what == "events" else _with_versions(snapshot, taken, records))
         else:
             table = _event_table(records) if what == "events" else _story_table(records, _meta_names(snapshot, taken))
             write_csv(stream, *table, for_excel=stream is not output)
@@ -86,6 +88,14 @@ def _chosen(
     if words.strip():
         taken = intersection(taken, matches(snapshot, words, whole=True).numbers)
     return snapshot.in_order(taken)
+
+
+def _with_versions(snapshot: Snapshot, numbers: np.ndarray, records: Iterable[Record]) -> Iterator[Record]:
+    """A story's other wordings go along in its `meta`, so that an archive that is moved this way loses no text."""
+    histories = (history for some in pieces(numbers, PAGE) for history in snapshot[HISTORY].get(some))
+    for number, record, history in zip(numbers.tolist(), records, histories):
+        others = history and History.of(snapshot.stories([number])[0], history).as_exported()
+        yield {**record, "meta": record["meta"] | {VERSIONS: others}} if others else record
 
 
 def _event_records(snapshot: Snapshot, numbers: np.ndarray) -> Iterator[Record]:
