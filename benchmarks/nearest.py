@@ -17,11 +17,11 @@ from common import analysed, rows, seconds
 from scipy.sparse import csr_array, csr_matrix, tril
 from sparse_dot_topn import sp_matmul_topn
 
-from storygraph.threads import THREADS
 from storygraph.events.evaluation import det_curve, first_stories
 from storygraph.events.nearest import nearest
 from storygraph.events.schemes import DEFAULT_THRESHOLDS, vectors
 from storygraph.model.settings import Scheme, Settings
+from storygraph.threads import THREADS
 
 BLOCK = 1000
 SCHEMES: tuple[Scheme, ...] = ("tfidf", "lgt")

@@ -18,11 +18,11 @@ from common import analysed, rows
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from storygraph.threads import THREADS
 from storygraph.events.gibbs import BETA, PRIOR_TOKENS
 from storygraph.events.topics import fit_topics, topical_association
 from storygraph.model.settings import Settings
 from storygraph.model.sparse import entry_rows, select
+from storygraph.threads import THREADS
 
 TARGETS = {100: 2.5, 300: 4.0}  # times as fast, by number of topics
 STEP, MOST_SWEEPS = 10, 300  # of the peer

@@ -26,7 +26,7 @@ def kernel(function: Function) -> Function:
 
 class _Cache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """numba's own first imports its whole compiler, for a sixth of an update's time. Kernels need only its runtime."""
+        """numba's own would first import its whole compiler, which is slow. A kernel needs only its runtime."""
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)

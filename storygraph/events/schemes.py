@@ -4,11 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.compiled import kernel
-from storygraph.threads import in_parallel
 from storygraph.events.gibbs import PRIOR_TOKENS
 from storygraph.events.nearest import nearest
 from storygraph.model.rarity import rarity
 from storygraph.model.sparse import with_data
+from storygraph.threads import in_parallel
 
 # The novelty above which a story is new, unless the user says otherwise.
 DEFAULT_THRESHOLDS = {"lgt": 0.6, "tfidf": 0.8, "pidf": 0.6, "pz": 0.6}

@@ -12,10 +12,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.threads import in_parallel
 from storygraph.events import gibbs
 from storygraph.events.gibbs import BETA, UNASSIGNED, Tokens, WordLists
 from storygraph.model.sets import unique
+from storygraph.threads import in_parallel
 
 THREADED_TOKENS = 50_000  # with fewer in a turn, starting threads costs more than they save
 FIRST_STORIES = 64

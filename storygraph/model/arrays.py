@@ -9,7 +9,11 @@ import numpy as np
 
 def hashes(texts: Iterable[str]) -> np.ndarray:
     """A uint64 for each text that is the same on every machine."""
-    return np.frombuffer(b"".join([blake2b(text.encode(), digest_size=8).digest() for text in texts]), "<u8")
+    start, digests = blake2b(digest_size=8).copy, []  # a copy is quicker than a new one
+    for text in texts:
+        (state := start()).update(text.encode())
+        digests.append(state.digest())
+    return np.frombuffer(b"".join(digests), "<u8")
 
 
 def positions(wanted: np.ndarray, held: np.ndarray) -> np.ndarray:
@@ -40,7 +44,9 @@ def offsets(lengths: np.ndarray) -> np.ndarray:
 def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """range(start, start + length) for each pair, end to end."""
     ends = offsets(lengths)
-    return (starts - ends[:-1]).repeat(lengths) + np.arange(ends[-1])
+    places = (starts - ends[:-1]).repeat(lengths)
+    places += np.arange(ends[-1])
+    return places
 
 
 def rank_in_group(groups: np.ndarray) -> np.ndarray:
@@ -71,7 +77,7 @@ def places_of(numbers: np.ndarray, held: np.ndarray) -> np.ndarray:
     """`positions` without sorting, for many small numbers from -1 up."""
     place = np.full(max(numbers.max(initial=0), held.max(initial=0)) + 2, -1, np.int32)
     place[held] = np.arange(len(held))
-    return place[numbers]
+    return place.take(numbers)
 
 
 def pieces(values: Sequence[Any] | np.ndarray, size: int) -> list[Any]:

@@ -4,8 +4,9 @@ A table is declared once, in `layout`, and used as `snapshot[TABLE]`. Its name s
 has a value for each story. A number that was never given a value, or is negative, has the table's empty one.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress, pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import accumulate, compress, pairwise
 from operator import ne
 from typing import TYPE_CHECKING, Any
 
@@ -133,10 +134,16 @@ class Column(Paged):
 class Rows:
     """One page of rows of bytes. It is cut up only where it is read, since a question often wants one row of it."""
 
-    __slots__ = "content", "ends", "lengths"
+    __slots__ = "_ends", "content", "lengths"
 
     def __init__(self, lengths: np.ndarray, content: bytes) -> None:
-        self.lengths, self.ends, self.content = lengths, [0, *lengths.cumsum().tolist()], content
+        self.lengths, self.content, self._ends = lengths, content, [0]
+
+    @property
+    def ends(self) -> list[int]:
+        if len(self._ends) == 1:
+            self._ends = [0, *accumulate(self.lengths.tolist())]
+        return self._ends
 
     def cut(self, rows: Iterable[int]) -> list[bytes]:
         content, ends = self.content, self.ends
@@ -144,12 +151,13 @@ class Rows:
 
     def replaced(self, new: dict[int, bytes]) -> "Rows":
         """With other contents for these ascending rows."""
+        if len(new) == len(self.lengths):
+            return Rows(np.fromiter(map(len, new.values()), "<u4"), b"".join(new.values()))
         content, ends, lengths = self.content, self.ends, self.lengths.copy()
         lengths[list(new)] = list(map(len, new.values()))
         parts = [b""] * (2 * len(new) + 1)
         parts[1::2] = new.values()
-        if content:
-            parts[::2] = [content[ends[one + 1] : ends[other]] for one, other in pairwise([-1, *new, self.lengths.size])]
+        parts[::2] = [content[ends[one + 1] : ends[other]] for one, other in pairwise([-1, *new, len(lengths)])]
         return Rows(lengths, b"".join(parts))
 
 
@@ -161,7 +169,7 @@ class Blobs(Paged):
         self.rows = rows
 
     def erase(self, numbers: Numbers) -> None:
-        self._write(numbers, [b""] * len(numbers))
+        self._write(numbers, lambda _: b"")
 
     def _read(self, numbers: Numbers) -> list[bytes]:
         order = np.argsort(numbers)
@@ -170,16 +178,18 @@ class Blobs(Paged):
             found += page.cut(rows)
         return [found[at] for at in np.argsort(order).tolist()]
 
-    def _write(self, numbers: Numbers, contents: list[bytes]) -> None:
+    def _write(self, numbers: Numbers, content_at: Callable[[int], bytes]) -> None:
+        """`content_at` takes a place in `numbers`. It is asked page by page, so the rows are never in memory twice."""
         order = np.argsort(numbers, kind="stable")
-        coming = map(contents.__getitem__, order.tolist())
+        coming = map(content_at, order.tolist())
         changed: list[int] = []
         for place, page, rows in self._by_page(np.take(numbers, order)):
             new = dict(zip(rows, coming))
-            if differing := list(compress(new, map(ne, new.values(), page.cut(new)))):
+            is_changed = map(ne, new.values(), page.cut(new)) if page.content else new.values()
+            if differing := list(compress(new, is_changed)):
                 rewritten = page.replaced(new)
                 self._save(place, rewritten, len(rewritten.content) - len(page.content))
-                changed += [place * self.rows + row for row in differing]
+                changed += map((place * self.rows).__add__, differing)
         self.snapshot.touch(self, changed)
 
     def _by_page(self, ascending: np.ndarray) -> Iterator[tuple[int, Rows, list[int]]]:
@@ -219,7 +229,7 @@ class Lists(Blobs):
     def put(self, numbers: Numbers, lengths: Numbers, values: np.ndarray) -> None:
         content = np.asarray(values, self.dtype).tobytes()
         ends = (offsets(np.asarray(lengths, np.int64)) * self.dtype.itemsize).tolist()
-        self._write(numbers, [content[start:end] for start, end in pairwise(ends)])
+        self._write(numbers, lambda at: content[ends[at] : ends[at + 1]])
 
 
 class Texts(Blobs):
@@ -229,7 +239,7 @@ class Texts(Blobs):
         return list(map(bytes.decode, self._read(numbers)))
 
     def put(self, numbers: Numbers, texts: Iterable[str]) -> None:
-        self._write(numbers, list(map(str.encode, texts)))
+        self._write(numbers, list(map(str.encode, texts)).__getitem__)
 
 
 class Records(Blobs):
@@ -242,8 +252,8 @@ class Records(Blobs):
         return self.get([number])[0]
 
     def put(self, values: Mapping[int, Any]) -> None:
-        rows = [b"" if v is None else orjson.dumps(v, option=orjson.OPT_SERIALIZE_NUMPY) for v in values.values()]
-        self._write(list(values), rows)
+        rows, dumps = list(values.values()), partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
+        self._write(list(values), lambda at: b"" if rows[at] is None else dumps(rows[at]))
 
 
 def packed(dtype: DTypeLike, **fields: Any) -> np.ndarray:

@@ -14,24 +14,25 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing: the top bits of a product depend on all of a key's
 
 
-def number_chunks(texts: Iterable[bytes]) -> tuple[bytes, np.ndarray]:
-    r"""The distinct chunks of some texts, one a line, and which of them each of their chunks is.
+def number_chunks(texts: Iterable[bytes]) -> tuple[bytes, list[np.ndarray]]:
+    r"""The distinct chunks of some texts, one a line, and for each text which of them each of its chunks is.
 
     A text of a few megabytes is cut up while the next is being made.
 
     >>> distinct, numbers = number_chunks([b"to be, or not", b"to be,"])
-    >>> [distinct.split()[number] for number in numbers], distinct.count(b"\n")
-    ([b'to', b'be,', b'or', b'not', b'to', b'be,'], 4)
+    >>> [distinct.split()[number] for number in numbers[0]], distinct.count(b"\n")
+    ([b'to', b'be,', b'or', b'not'], 4)
     """
     texts = iter(texts)
     if len(opening := list(islice(texts, 2))) == 1:
-        return _numbered(opening[0])
+        distinct, numbers = _numbered(opening[0])
+        return distinct, [numbers]
     with second_thread() as aside:
         jobs = [aside(_numbered, text) for text in chain(opening, texts)]
     parts = [job.result() for job in jobs]
     distinct, shared = _numbered(b"".join(own for own, _ in parts))
     firsts = offsets(np.array([own.count(b"\n") for own, _ in parts]))
-    return distinct, np.concatenate([shared[first:].take(numbers) for first, (_, numbers) in zip(firsts, parts)])
+    return distinct, [shared[first:].take(numbers) for first, (_, numbers) in zip(firsts, parts)]
 
 
 def _numbered(text: bytes) -> tuple[bytes, np.ndarray]:
@@ -49,7 +50,7 @@ def _numbered(text: bytes) -> tuple[bytes, np.ndarray]:
 def _as_lines(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> bytes:
     """These ascending chunks. The space after each becomes its line feed."""
     stretches = np.diff(np.column_stack([starts, ends + 1]).ravel(), prepend=0, append=len(codes))
-    lines = codes[np.resize([False, True], len(stretches)).repeat(stretches)]
+    lines = codes[(np.arange(len(stretches)) % 2 == 1).repeat(stretches)]
     lines[lines <= _SPACE] = ord("\n")
     return lines.tobytes()
 

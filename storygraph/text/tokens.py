@@ -21,11 +21,12 @@ from storygraph.model.story import Story
 from storygraph.text.chunks import number_chunks
 from storygraph.text.furniture import without_furniture
 from storygraph.text.languages import Language
+from storygraph.threads import in_parallel
 
 MARK_FORMS = [".", "¶", "?"]  # in the order of SENTENCE_END, TITLE_END, QUESTION_END
 NO_TERM = 0  # the term key of marks, punctuation and function words
 LONGEST_WORD = 64
-BYTES_AT_ONCE = 2 << 20
+BYTES_AT_ONCE = 1 << 20
 NEIGHBOURS = 3  # tokens on each side that show whether a word in capitals is an acronym or part of a shouted line
 
 _BREAK = b"\xff"  # after each title and each text. UTF-8 never holds this byte, so no story can
@@ -85,7 +86,10 @@ class Tokeniser:
         """Titles and texts come in turn."""
         lines, chunks = number_chunks(_joined(texts))
         widths, forms = self._forms_of(lines)
-        tokens = forms.take(spans(offsets(widths).take(chunks), widths.take(chunks)))
+        starts = offsets(widths)
+        tokens = np.concatenate(
+            in_parallel(lambda some: forms.take(spans(starts.take(some), widths.take(some))), chunks)
+        )
         self._lower_shouted(tokens)
         story_ends = np.flatnonzero(tokens == TITLE_END)[1::2]
         return np.diff(story_ends, prepend=-1) - 1, np.delete(tokens, story_ends)

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from storygraph.errors import UsageError
@@ -99,7 +100,7 @@ def test_chunks_are_those_that_split_gives(seed):
     text = b"".join(rng.choice(words) + rng.choice([b" ", b"\n", b"  \t"]) for _ in range(3 * len(words)))
     lines, numbers = number_chunks(text.split(b"\n", rng.choice([0, 1, 5])))
     distinct = lines.splitlines()
-    assert [distinct[number] for number in numbers] == text.split()
+    assert [distinct[number] for number in np.concatenate(numbers)] == text.split()
     assert all(count == 1 for chunk, count in Counter(distinct).items() if len(chunk) <= 32)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from storygraph.compiled import kernel
-from storygraph.threads import in_parallel
 from storygraph.model.analysis import NAME, PLACE, Analysis
 from storygraph.model.arrays import numbered, offsets, spans
 from storygraph.model.corpus import Corpus
 from storygraph.model.sparse import entries_by_column
+from storygraph.threads import in_parallel
 
 # TEXT is TF-IDF that favours the lead, and PLAIN favours repeated words however common; both are unit vectors.
 # RARE and FIGURES are the parts of TEXT that are rare terms and numbers. OUTLET counts pairs from one outlet.

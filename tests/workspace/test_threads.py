@@ -1,0 +1,70 @@
+import sqlite3
+import threading
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+import storygraph
+from storygraph import StoreError, threads
+from storygraph.store import pages
+from storygraph.store.layout.stories import TIME
+from storygraph.text import tokens
+from storygraph.workspace import stages
+from storygraph.workspace.indexing import stories
+from storygraph.workspace.stages import events, names
+
+
+@pytest.fixture
+def threaded(monkeypatch):
+    """As if every batch were large."""
+    monkeypatch.setattr(threads, "THREADS", 2)
+    monkeypatch.setattr(stages, "LARGE_BATCH", 1)
+    monkeypatch.setattr(stories, "LARGE_BATCH", 1)
+
+
+def pages_of(path):
+    with closing(sqlite3.connect(path)) as database:
+        return dict(database.execute("SELECT key, bytes FROM page WHERE key != 'header'"))
+
+
+def built(path, sample):
+    with storygraph.open(path) as graph:
+        for batch in (sample[:120], sample[120:]):
+            graph.ingest(batch)
+            graph.detect()
+        return pages_of(path), graph.status() | {"store": None, "ingests": None}
+
+
+@pytest.mark.parametrize("room", [pages.ROOM, 0])
+def test_a_second_thread_changes_no_byte(tmp_path, sample, monkeypatch, threaded, room):
+    monkeypatch.setattr(pages, "ROOM", room)
+    monkeypatch.setattr(tokens, "BYTES_AT_ONCE", 5000)
+    together = built(tmp_path / "two.db", sample)
+    monkeypatch.setattr(threads, "THREADS", 1)
+    assert built(tmp_path / "one.db", sample) == together
+
+
+@pytest.mark.parametrize(("stage", "error"), [(names, MemoryError), (events, KeyboardInterrupt)])
+def test_a_failure_in_either_thread_leaves_the_store_as_it_was(tmp_path, sample, monkeypatch, threaded, stage, error):
+    def fail(snapshot, _):
+        snapshot.pages.flush()
+        raise error
+
+    with storygraph.open(path := tmp_path / "news.db") as graph:
+        graph.ingest(sample)
+        before, running = pages_of(path), threading.active_count()
+        with monkeypatch.context() as patch, pytest.raises(error):
+            patch.setattr(stage, "update", fail)
+            graph.detect()
+        assert (pages_of(path), threading.active_count()) == (before, running)
+        assert graph.detect().analysed == len(sample)
+
+
+def test_a_thread_that_outlasts_its_write_cannot_reach_the_store(graph, sample):
+    graph.ingest(sample)
+    with pytest.raises(KeyboardInterrupt), graph.session.writing() as snapshot:
+        snapshot[TIME][np.arange(3)] = 0
+        raise KeyboardInterrupt
+    with pytest.raises(StoreError, match="stopped"):
+        snapshot.pages.flush()
