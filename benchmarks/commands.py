@@ -1,90 +1,162 @@
-"""Every command, as a whole process, on a small and a large part of a corpus.
+"""Every command on a small and a large part of a corpus: as a whole process, as a Python call, and in the explorer.
 
-Usage: python benchmarks/commands.py CORPUS [--neo4j]
+Usage: python benchmarks/commands.py CORPUS [--neo4j] [--stories N]
 
-With --neo4j, the same commands also run on a throw-away server.
+With --neo4j, all of it also runs on a throw-away server. A call or a page is timed in a workspace that has just been
+opened, so it reads all that it needs from the store, but imports nothing.
 """
 
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from common import process, rows, visible, write
+from common import process, rows, seconds, visible, write
+from explorer import pages
 
 import storygraph
+from storygraph import web
+from storygraph.web.app import create_app
+from storygraph.workspace.facade import Workspace
 
-SIZES = (300, 20_000)
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from neo4j_server import running_server
+
+SMALL, LARGE, ADDED = 300, 20_000, 20
+Stories = list[dict[str, Any]]
+Call = Callable[[Workspace], object]
+Timing = tuple[str, str, float]  # how it was asked, what was asked, and its seconds
 
 
-def timings(stories: list[dict[str, Any]], db: str, folder: Path) -> Iterator[tuple[str, float]]:
-    def timed(name: str, *arguments: object) -> tuple[str, float]:
-        return name, process(*(arguments or name.split()), "--db", db)[0]
+class Job(NamedTuple):
+    name: str
+    call: Call | None = None
+    arguments: list[object] | None = None  # of the command, if they are not its name. Empty if there is no command
 
-    stories = [story | {"week": number // 50} for number, story in enumerate(stories)]  # labels for `evaluate`
-    yield timed("ingest", "ingest", write(stories[:-20], folder / "old.jsonl"))
-    yield timed("ingest again", "ingest", folder / "old.jsonl")
-    yield timed("detect")
-    new = write(stories[-20:], folder / "new.jsonl")
-    os.utime(new, (0, 0))  # `watch` waits for a fresh file to settle
-    yield timed("watch, 20 stories", "watch", new, "--once")
-    with storygraph.open(db) as graph:
-        event = graph.events(limit=1)[0]
-        ends = event.first_story, graph.stories(event=event.id)[-1].id
-        storyline = graph.storylines(limit=1)
-    for name in (
-        "status",
-        "storylines",
-        "timeline",
-        "digest",
-        "names",
-        "events",
-        "stories",
-        "topics",
-        "concepts",
-        "stories --json",
-        "events --json",
-    ):
-        yield timed(name)
-    yield timed("timeline of a storyline", "timeline", *(each.id for each in storyline))
-    yield timed("before", "before", ends[1])
-    yield timed("after", "after", ends[0])
-    yield timed("search", "search", *event.words[:2])
-    yield timed("show", "show", ends[1])
-    yield timed("connect", "connect", *ends)
-    yield timed("connect --method shortest", "connect", *ends, "--method", "shortest")
-    yield timed("score --influence walk", "score", *ends, "--influence", "walk")
-    yield timed("evaluate", "evaluate", "--labels", "week")
-    yield timed("report", "report", "--output", "-")
-    yield timed("export CSV", "export", "--format", "csv")
-    yield timed("export GraphML", "export", "graph")
-    yield timed("copy to a file", "copy", folder / "copy.db")
-    yield timed("remove a story", "remove", ends[0])
-    if "://" not in db:  # on Neo4j these would only time writing the graph again
-        for options in ("--scheme lgt", "--scheme pz", "--scheme blend --online"):
-            yield timed(f"detect --rebuild {options}")
+
+def questions(graph: Workspace, start: str, goal: str) -> Iterator[Job]:
+    words, lines = graph.event(graph.explain(start).story.event).words[:2], [s.id for s in graph.storylines(limit=1)]
+    for name in ("storylines", "names", "events", "stories", "concepts"):
+        yield Job(name, partial(getattr(Workspace, name), limit=20))
+    for name in ("status", "timeline", "digest", "topics", "chains"):
+        yield Job(name, getattr(Workspace, name))
+    yield Job("stories --json", Workspace.stories)
+    yield Job("events --json", Workspace.events)
+    yield Job("timeline of a storyline", lambda g: g.timeline(*lines), ["timeline", *lines])
+    yield Job("before", lambda g: g.before(goal), ["before", goal])
+    yield Job("after", lambda g: g.after(start), ["after", start])
+    yield Job("search", lambda g: g.search(" ".join(words)), ["search", *words])
+    yield Job("show", lambda g: g.show(goal), ["show", goal])
+    yield Job("versions", lambda g: g.versions(goal), ["versions", goal])
+    yield Job("connect", lambda g: g.connect(start, goal), ["connect", start, goal])
+    shortest, walk = ["connect", start, goal, "--method", "shortest"], ["score", start, goal, "--influence", "walk"]
+    yield Job("connect --method shortest", lambda g: g.connect(start, goal, method="shortest"), shortest)
+    yield Job("score --influence walk", lambda g: g.score([start, goal], influence="walk"), walk)
+    yield Job("evaluate", lambda g: g.evaluate("week"), ["evaluate", "--labels", "week"])
+    yield Job("report", web.report_html, ["report", "--output", "-"])
+    yield Job("export CSV", lambda g: g.export(os.devnull, format="csv"), ["export", "--format", "csv"])
+    yield Job("export GraphML", lambda g: g.export(os.devnull, format="graphml"), ["export", "graph"])
+    yield Job("NetworkX graph", Workspace.graph, [])
+    if graph.session.store.shows_graph:
+        yield Job("browse", Workspace.browse, ["browse", "--no-open"])
+        yield Job("publish", Workspace.publish)
+
+
+def changes(stories: Stories, folder: Path, start: str, goal: str) -> Iterator[Job]:
+    """The command and the call each get stories of their own, so that both have something to do."""
+    new = [write(stories[-ADDED * (1 + n) :][:ADDED], folder / f"new{n}.jsonl") for n in (1, 0)]
+    for path in new:
+        os.utime(path, (0, 0))  # `watch` waits for a fresh file to settle
+    yield Job("ingest again", lambda g: g.ingest(folder / "old.jsonl"), ["ingest", folder / "old.jsonl"])
+    yield Job(f"watch, {ADDED} stories", lambda g: g.watch(new[1], tell=len, once=True), ["watch", new[0], "--once"])
+    yield Job("copy to a file", lambda g: g.copy(folder / "called.db"), ["copy", folder / "copy.db"])
+    yield Job("prefer", lambda g: g.prefer(goal, 1), ["prefer", start, 1])
+    yield Job("remove a story", lambda g: g.remove(goal), ["remove", start])
+
+
+def timings(stories: Stories, db: str, repeats: int) -> Iterator[Timing]:
+    """Repeating the questions and pages of the first store leaves imports out of the best time."""
+
+    def called(call: Call, repeats: int) -> float:
+        times = []
+        for _ in range(repeats):
+            with storygraph.open(db) as graph:
+                times.append(seconds(_answer, call, graph))
+        return min(times)
+
+    def timed(job: Job, repeats: int = 1) -> Iterator[Timing]:
+        if arguments := job.name.split() if job.arguments is None else job.arguments:
+            yield "command", job.name, process(*arguments, "--db", db)[0]
+        if job.call:
+            yield "call", job.name, called(job.call, repeats)
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from timed(Job("ingest", arguments=["ingest", write(stories[: -2 * ADDED], folder / "old.jsonl")]))
+        yield from timed(Job("detect"))
+        with storygraph.open(db) as graph:
+            event = graph.events(limit=1)[0]
+            start, goal = event.first_story, graph.stories(event=event)[-1].id
+            jobs, addresses = list(questions(graph, start, goal)), pages(graph, start, goal)
+        for job in jobs:
+            yield from timed(job, repeats)
+        for page, address in addresses.items():
+            yield "page", page, called(partial(_visit, address), repeats)
+        for job in changes(stories, folder, start, goal):
+            yield from timed(job)
+        if "://" not in db:  # on Neo4j these would only time writing the graph again
+            for options in ("--scheme lgt", "--scheme pz", "--scheme blend --online"):
+                yield from timed(Job(f"detect --rebuild {options}"))
+
+
+def _answer(call: Call, graph: Workspace) -> None:
+    with suppress(storygraph.NoChain):
+        call(graph)
+
+
+def _visit(address: str, graph: Workspace) -> None:
+    reply = create_app(graph).test_client().get(address, follow_redirects=True)
+    assert reply.status_code == 200, (address, reply.status)
 
 
 def main() -> None:
-    stories, columns = visible(rows(Path(sys.argv[1]))), {}
-    for size in SIZES:
-        with tempfile.TemporaryDirectory() as folder:
-            columns[f"{min(size, len(stories)):,}"] = dict(timings(stories[:size], f"{folder}/news.db", Path(folder)))
-    if "--neo4j" in sys.argv:
-        sys.path.append(str(Path(__file__).parents[1] / "tests"))
-        from neo4j_server import running_server
+    parser = ArgumentParser(usage=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--neo4j", action="store_true")
+    parser.add_argument("--stories", type=int, default=LARGE)
+    asked = parser.parse_args()
+    stories = [story | {"week": n // 50} for n, story in enumerate(visible(rows(asked.corpus)))]  # labels to `evaluate`
+    parts = {len(part): part for part in (stories[:SMALL], stories[: asked.stories])}
+    tables: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
 
-        for size in SIZES:
-            with tempfile.TemporaryDirectory() as folder, running_server() as server:
-                os.environ.update(server.environment)
-                columns[f"Neo4j {min(size, len(stories)):,}"] = dict(
-                    timings(stories[:size], server.address, Path(folder))
-                )
-    print(f"{'seconds':42}", *(f"{name:>13}" for name in columns))
-    for name in next(iter(columns.values())):
-        print(f"{name:42}", *(f"{column[name]:13.2f}" if name in column else " " * 13 for column in columns.values()))
+    def measure(store: str, part: Stories, db: str) -> None:
+        for how, what, time in timings(part, db, repeats=1 + (len(part) <= SMALL)):
+            tables[how][what][f"{store} {len(part):,}"] = time
+
+    with tempfile.TemporaryDirectory() as folder, storygraph.open(f"{folder}/first.db") as graph:
+        graph.ingest(stories[:SMALL])
+        graph.detect()  # loads the kernels
+    for part in parts.values():
+        with tempfile.TemporaryDirectory() as folder:
+            measure("file", part, f"{folder}/news.db")
+    if asked.neo4j:
+        with running_server() as server, server.driver() as driver:
+            os.environ.pop("NEO4J_DATABASE", None)
+            os.environ.update(server.environment)
+            for part in parts.values():
+                driver.execute_query("MATCH (node) DETACH DELETE node")
+                measure("Neo4j", part, server.address)
+    for how, table in tables.items():
+        columns = list(dict.fromkeys(column for row in table.values() for column in row))
+        print(f"\n{'Seconds for a ' + how:42}", *(f"{column:>13}" for column in columns))
+        for what, row in table.items():
+            print(f"{what:42}", *(f"{row[column]:13.3f}" if column in row else " " * 13 for column in columns))
 
 
 if __name__ == "__main__":

@@ -31,15 +31,16 @@ REPEATS = 5
 def pages(graph: Workspace, start: str, goal: str) -> dict[str, str]:
     """Where a page has a subject, it is the store's largest."""
     chain, event = graph.connect(start, goal), graph.events(limit=1)[0]
-    storyline, name = max(graph.storylines(), key=lambda each: each.size), graph.names(limit=1)[0].text
+    storyline = max(graph.storylines(), key=lambda each: each.size, default=None)
+    name, concepts = graph.names(limit=1)[0].text, graph.concepts(limit=1)
     first, middle, last = (chain.stories[at].id for at in (0, len(chain.stories) // 2, -1))
-    controls, word = Controls(first, last).showing(chain), chain.links[0].words[0]
-    return {
+    controls, word = Controls(first, last).showing(chain), event.words[0]
+    addresses = {
         "home": "/",
         "search": href("/", q=word),
         "search for a name": href("/", q=name),
         "storylines": "/storylines",
-        "storyline": f"/storylines/{storyline.id}",
+        "storyline": storyline and f"/storylines/{storyline.id}",
         "events": "/events",
         "events, last page": href("/events", sort="oldest", page=10**8),
         "event": f"/events/{event.id}",
@@ -51,7 +52,7 @@ def pages(graph: Workspace, start: str, goal: str) -> dict[str, str]:
         "timeline of the store": "/timeline",
         "what came next": href("/after", id=first),
         "digest": "/digest",
-        "concept": f"/concepts/{graph.concepts(limit=1)[0].id}",
+        "concept": concepts and f"/concepts/{concepts[0].id}",
         "picking two stories": href("/connect", from_words=start, to_words=goal),
         "chain": controls.reset(),
         "chain, a step pinned": controls.pinning(middle),
@@ -59,8 +60,9 @@ def pages(graph: Workspace, start: str, goal: str) -> dict[str, str]:
         "chain with alternatives": controls.with_alternatives(),
         "saved chain": f"/chains/{chain.id}",
         "briefing": "/report",
-        "storyline's report": f"/report/{storyline.id}",
+        "storyline's report": storyline and f"/report/{storyline.id}",
     }
+    return {page: address for page, address in addresses.items() if address}
 
 
 @contextmanager

@@ -43,7 +43,6 @@ def export(
     """
     target = sys.stdout.buffer if output == "-" else output
     what, format = exporting.settled(what, format, target)
-    kinds = labels.replace(",", " ").split() if labels else None
     with asking(db) as snapshot:
         written = exporting.export(
             snapshot,
@@ -55,6 +54,6 @@ def export(
             words=words,
             since=since,
             until=until,
-            labels=kinds,
+            labels=labels or None,
         )
     say(f"Exported {counted(written, *NOUNS[what])}" + ("." if output == "-" else f" to {line(output)}."))

@@ -19,6 +19,7 @@ from storygraph.text.languages import unaccented
 from storygraph.web.content import events, overviews, storylines
 from storygraph.web.listing import Scope, Values
 from storygraph.web.rendering import render, style
+from storygraph.workspace.arguments import adapting
 from storygraph.workspace.chaining import keeping
 from storygraph.workspace.facade import Workspace
 from storygraph.workspace.finding.naming import event_number
@@ -36,6 +37,7 @@ class Report(NamedTuple):
     file_name: str
 
 
+@adapting
 def report(
     graph: Workspace,
     subject: Subject | None = None,
@@ -53,6 +55,7 @@ def report(
     return save(graph, *_made(graph, subject, Scope(words, since, until)), output)
 
 
+@adapting
 def report_html(
     graph: Workspace,
     subject: Subject | None = None,

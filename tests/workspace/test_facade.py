@@ -8,6 +8,7 @@ import numpy as np
 import pandas
 import pytest
 
+from storygraph import web
 from storygraph.errors import UsageError
 from storygraph.workspace.facade import Workspace
 
@@ -32,6 +33,52 @@ def test_results_name_themselves(analysed):
     assert analysed.connect(start, goal, via=[]) == analysed.connect(start.id, goal.id)
     assert analysed.explain(analysed.explain(start)).story == start
     assert analysed.remove(start, [goal, "s001"]) == 3
+
+
+def test_a_result_stands_for_the_part_of_it_that_is_asked_for(analysed):
+    (storyline,) = analysed.storylines(limit=1)
+    detail, timeline = analysed.storyline(storyline), analysed.timeline(storyline, length=3)
+    entry = timeline.entries[0]
+    assert analysed.stories(event=entry) == analysed.stories(event=entry.event)
+    assert analysed.stories(storyline=entry) == analysed.stories(storyline=detail)
+    assert analysed.event(detail.steps[0]) == analysed.event(analysed.show(detail.steps[0].event))
+    assert [step.id for step in analysed.score(timeline).stories] == [each.story for each in timeline.entries]
+    assert analysed.prefer(entry, analysed.versions(entry)[0]).prevails
+    assert web.report_html(analysed, detail) == web.report_html(analysed, storyline.id)
+    assert analysed.remove(ingest=analysed.ingest({"title": "Lighthouse keeper retires"})) == 1
+
+
+@pytest.mark.parametrize("several", [list, set, iter, np.array, pandas.Series])
+def test_several_may_come_in_any_collection(graph, several):
+    graph.ingest([{"id": str(number), "title": f"Harbour dues {'rise ' * number}"} for number in range(4)])
+    assert set(graph.graph(stories=several([1, 2]), labels="Story")) == {"Story:1", "Story:2"}
+    assert graph.remove(several(["1", "2"]), 3) == 3
+
+
+def test_words_numbers_and_nothing_may_be_typed_loosely(analysed):
+    assert analysed.search(["sea", "wall"], limit="3") == analysed.search("sea wall", limit=3)
+    assert analysed.events(None, limit=2.0, offset=None) == analysed.events(limit=2)
+    assert analysed.stories(until="2024-03-02T01:00+09:00") == analysed.stories(until="2024-03-01")
+    assert web.report_html(analysed, since="2024-05-01") == web.report_html(analysed, since=date(2024, 5, 1))
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments", "said"),
+    [
+        ("stories", {"limit": -1}, "from 0 up"),
+        ("detect", {"topics": "many"}, "whole number"),
+        ("show", {"name": None}, "an id or words"),
+        ("save_chain", {"chain": "K0123456789"}, "a Chain"),
+    ],
+)
+def test_what_cannot_be_meant_is_refused_in_words(analysed, method, arguments, said):
+    with pytest.raises(UsageError, match=said):
+        getattr(analysed, method)(**arguments)
+
+
+def test_a_story_outside_any_storyline_does_not_stand_for_them_all(analysed):
+    with pytest.raises(UsageError, match="has no storyline"):
+        analysed.stories(storyline=next(story for story in analysed.stories() if not story.storyline))
 
 
 def test_stories_of_one_store_go_into_another(analysed, graph):

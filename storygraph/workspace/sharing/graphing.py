@@ -45,7 +45,7 @@ def graph(
 
 def view(snapshot: Snapshot, stories: np.ndarray | None, labels: Iterable[str] | None) -> View:
     """The graph around these stories, or all of it, as streams of nodes and edges."""
-    wanted = {label.capitalize() for label in listed(LABEL_NAMES if labels is None else labels)}
+    wanted = set(LABEL_NAMES if labels is None else " ".join(listed(labels)).replace(",", " ").title().split())
     if unknown := wanted.difference(LABEL_NAMES):
         raise UsageError(f"No node has the label {min(unknown)!r}. The labels are {', '.join(LABEL_NAMES)}.")
     chains = saved_chains(snapshot)
