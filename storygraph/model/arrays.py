@@ -77,7 +77,7 @@ def places_of(numbers: np.ndarray, held: np.ndarray) -> np.ndarray:
     """`positions` without sorting, for many small numbers from -1 up."""
     place = np.full(max(numbers.max(initial=0), held.max(initial=0)) + 2, -1, np.int32)
     place[held] = np.arange(len(held))
-    return place.take(numbers)
+    return place[numbers]
 
 
 def pieces(values: Sequence[Any] | np.ndarray, size: int) -> list[Any]:

@@ -78,7 +78,7 @@ class _Voters:
 
 
 def _guess(sample: str) -> _Guess:
-    if sample.count(" the ") > (0 if sample.isascii() else 1) or (" said " in sample and sample.isascii()):
+    if (" the " in sample or " said " in sample) if sample.isascii() else sample.count(" the ") > 1:
         return _PLAINLY_ENGLISH  # which spares most English stories the detector
     sample = _REFUSED.sub(" ", sample)
     sure, _, ((_, code, _, _), *_) = pycld2.detect(sample, isPlainText=True)

@@ -110,7 +110,7 @@ class Tokeniser:
         lowered = np.full(len(self._numbers), -1, np.int32)
         for form in sorted(filter(self._numbers.__contains__, _shoutable(self.language))):
             lowered[self._numbers[form]] = self._numbers[_lower(form)]
-        if not len(places := np.flatnonzero((lowered >= 0).take(tokens))):
+        if not len(places := np.flatnonzero((lowered >= 0)[tokens])):
             return
         forms = self.forms
         loud, quiet = _each(str.isupper, forms), _each(str.islower, forms) | _each(str.istitle, forms)

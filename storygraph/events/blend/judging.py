@@ -8,6 +8,7 @@ import numpy as np
 from storygraph.events.blend.neighbours import Links
 from storygraph.events.blend.profiles import TEXT, Profiles
 from storygraph.events.blend.signals import Groups, pair_signals
+from storygraph.model.arrays import offsets
 from storygraph.model.fitted import Signals, Weights, log_odds
 
 # Told of every judgement of pairs: the rule, some rows and their groups, the pairs, and their signals and log-odds.
@@ -56,4 +57,4 @@ class Judge:
         squares = np.full((len(sizes), 5), np.nan, np.float32) if squares is None else squares
         unknown = np.flatnonzero(np.isnan(squares[:, TEXT]))
         squares[unknown] = self.profiles.products(members, sizes, unknown, unknown)
-        return Groups(np.add.reduceat(self.traits[:, members], np.cumsum(sizes) - sizes, axis=1), squares)
+        return Groups(np.add.reduceat(self.traits.take(members, axis=1), offsets(sizes)[:-1], axis=1), squares)

@@ -45,7 +45,7 @@ class Groups:
         return self.totals[DAY] / np.where(self.totals[DATED] > 0, self.totals[DATED], np.nan)
 
     def __getitem__(self, chosen: np.ndarray) -> "Groups":
-        return Groups(self.totals[:, chosen], self.squares[chosen])
+        return Groups(self.totals.take(chosen, axis=1), self.squares.take(chosen, axis=0))
 
     def without(self, part: "Groups", products: np.ndarray) -> "Groups":
         """`products` are between the parts and the whole groups."""

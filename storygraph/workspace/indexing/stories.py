@@ -76,7 +76,7 @@ def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_n
     tokenise = Tokeniser(language(language_name))
     lengths, local_tokens = tokenise(batch)
     forms = vocabulary.number_forms(snapshot, tokenise.forms, tokenise.language)
-    tokens, term_keys = forms.take(local_tokens), snapshot[words.TERM_KEY][snapshot[words.FORM_TERM][forms]]
+    tokens, term_keys = forms[local_tokens], snapshot[words.TERM_KEY][snapshot[words.FORM_TERM][forms]]
     times = np.array([story.published.timestamp() if story.published else np.nan for story in batch])
     with second_thread(len(batch) >= LARGE_BATCH) as aside:
         fingerprinting = aside(fingerprint, batch, lengths, local_tokens, term_keys)
