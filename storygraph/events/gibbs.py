@@ -15,6 +15,7 @@ PRIOR_TOKENS = 50.0  # alpha = 50 / K
 BETA = 0.01
 UNASSIGNED = 65535
 UNIT = 2.0**38  # q is kept in fixed point: integers add faster than floats, and a running sum never drifts
+STRIDE = np.uint64(0x9E3779B97F4A7C15)  # between the states of SplitMix64, the random generator
 ONE = np.uint64(1)  # indices are unsigned, which spares numba a test for negative ones
 
 
@@ -74,9 +75,8 @@ def sweep(
                 join += counts[start + place] * q[other]
                 running[place] = join
             stay = (counts[start + was] - step) * q_without + np.int64(beta * q_without)
-            state += np.uint64(0x9E3779B97F4A7C15)
-            uniform = np.int64(_mix(state) >> np.uint64(11)) * 2.0**-53
-            draw = np.int64(uniform * (stay + join + np.int64(beta * (q_sum - q_old)))) - stay
+            state += STRIDE
+            draw = np.int64(_uniform(state) * (stay + join + np.int64(beta * (q_sum - q_old)))) - stay
             if draw < 0:
                 q[old] = q_old
                 continue
@@ -150,6 +150,12 @@ def associate(
 @kernel
 def _q(tokens: int, alpha: np.float32, size: float) -> np.int64:
     return np.int64((np.float32(tokens) + alpha) * np.float32(UNIT) / np.float32(size))
+
+
+@kernel
+def _uniform(state: np.uint64) -> float:
+    """From 0 up to 1, made of as many of the top bits as a float holds."""
+    return np.int64(_mix(state) >> np.uint64(64 - 53)) * 2.0**-53
 
 
 @kernel

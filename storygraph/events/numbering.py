@@ -3,6 +3,7 @@
 import numpy as np
 
 from storygraph.model.analysis import PENDING, Analysis
+from storygraph.model.pairs import paired, unpaired
 
 
 def number_events(analysis: Analysis, is_vacant: np.ndarray) -> None:
@@ -11,9 +12,9 @@ def number_events(analysis: Analysis, is_vacant: np.ndarray) -> None:
     _, first, groups = np.unique(analysis.event[fresh], return_index=True, return_inverse=True)
     numbers = np.full(len(first), PENDING)
     taken = {PENDING, *analysis.former_event[~is_vacant].tolist()}
-    pairs, shared = np.unique(groups.astype(np.int64) << 32 | analysis.former_event[fresh], return_counts=True)
-    for pair in pairs[np.argsort(-shared, kind="stable")].tolist():  # the largest overlap has first claim
-        group, former = divmod(pair, 1 << 32)
+    pairs, shared = np.unique(paired(groups, analysis.former_event[fresh]), return_counts=True)
+    claims = unpaired(pairs[np.argsort(-shared, kind="stable")])  # the largest overlap comes first
+    for group, former in np.column_stack(claims).tolist():
         if numbers[group] == PENDING and former not in taken:
             numbers[group] = former
             taken.add(former)

@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from storygraph.events import gibbs
 from storygraph.events.gibbs import BETA, UNASSIGNED, Tokens, WordLists
+from storygraph.model.arrays import offsets
 from storygraph.model.sets import unique
 from storygraph.threads import in_parallel
 
@@ -150,7 +151,7 @@ def _schedule(stories: int, sweeps: int, most_stories: float) -> Iterator[tuple[
     """
     done = 0
     for halvings in range((stories // FIRST_STORIES).bit_length(), -1, -1):
-        first, done = done, stories >> halvings
+        first, done = done, stories // 2**halvings
         yield first, done, WARM_BETA
         if halvings > 1:
             yield from [(0, done, WARM_BETA)] * int(min(sweeps // 3, max(most_stories / max(done, 1), 1)))
@@ -172,14 +173,14 @@ def _tasks(stories: int) -> list[tuple[int, int]]:
 
 def _tokens(counts: csr_array) -> Tokens:
     words = np.repeat(counts.indices.astype(np.uint32), counts.data)
-    starts = np.concatenate([[0], np.cumsum(counts.data, dtype=np.int64)])[counts.indptr]
+    starts = offsets(counts.data)[counts.indptr]
     return Tokens(starts, words, np.full(len(words), UNASSIGNED, np.uint16))
 
 
 def _word_lists(word_topics: csr_array, more_tokens: np.ndarray | int) -> WordLists:
     lengths = np.diff(word_topics.indptr).astype(np.int64)
     room = np.minimum(lengths + more_tokens, word_topics.shape[1]) + 1
-    starts = np.cumsum(room) - room
+    starts = offsets(room)[:-1]
     places = np.repeat(starts - word_topics.indptr[:-1], lengths) + np.arange(word_topics.nnz)
     topics, counts = np.zeros(room.sum(), np.uint16), np.zeros(room.sum(), np.int32)
     topics[places], counts[places] = word_topics.indices, word_topics.data

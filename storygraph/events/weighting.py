@@ -1,6 +1,7 @@
 """Topics and term weights for newly counted stories: all at once, or window by window as in a stream."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -11,10 +12,17 @@ from storygraph.events.topics import fit_topics, infer_topics, topical_associati
 from storygraph.model.analysis import Analysis
 from storygraph.model.sets import unique
 from storygraph.model.settings import Settings
-from storygraph.model.sparse import entries_by_column, overlay, select, with_data
+from storygraph.model.sparse import entries_by_column, select, with_data
 
 WINDOW = 50
 BLEND_EFFORT = 600_000  # the default detector does not use the topics, so it spends less on them than the paper's
+
+
+class Weighed(NamedTuple):
+    weights: csr_array  # of the rows asked for
+    story_topics: csr_array  # likewise
+    terms: np.ndarray  # those whose topics may have changed
+    word_topics: csr_array  # of those terms
 
 
 def weigh_together(
@@ -23,8 +31,8 @@ def weigh_together(
     settings: Settings,
     model: Callable[[np.ndarray], csr_array] | None,
     words: int,
-) -> tuple[np.ndarray, csr_array]:
-    """Add these rows to the topic model and weigh them. Returns the terms that they hold, and those terms' topics.
+) -> Weighed:
+    """Add these rows to the topic model and weigh them.
 
     `model` gives some terms' topics so far, and without one the model starts afresh. `words` is store-wide.
     """
@@ -43,9 +51,7 @@ def weigh_together(
         word_topics += background
     association = topical_association(modelled, story_topics, word_topics, totals, vocabulary)
     weights = weigh(settings.scheme, modelled, analysis.df[terms], stories, association)
-    analysis.weights = overlay(analysis.weights, rows, _widened(weights.data, counts, kept))
-    analysis.story_topics = overlay(analysis.story_topics, rows, csr_array(story_topics))
-    return terms, csr_array(word_topics)
+    return Weighed(_widened(weights.data, counts, kept), csr_array(story_topics), terms, csr_array(word_topics))
 
 
 def windows(analysis: Analysis, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
@@ -64,7 +70,7 @@ def windows(analysis: Analysis, rows: np.ndarray) -> Iterator[tuple[np.ndarray, 
         start = end
 
 
-def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> None:
+def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> Weighed:
     """Eqs. 20 and 21, and batched LDA: a story is weighed by earlier windows, and joins the model with its own."""
     stream, model = _stream(analysis, rows), analysis.word_topics.toarray()
     totals, vocabulary, kept = model.sum(axis=0), 0, np.ones(len(model), bool)
@@ -91,9 +97,8 @@ def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> No
             model[terms] += learnt
             totals = totals + learnt.sum(axis=0)
             analysis.fitted = before + size
-    analysis.weights = overlay(analysis.weights, rows, with_data(analysis.counts[rows], np.concatenate(weights)))
-    analysis.story_topics = overlay(analysis.story_topics, rows, vstack(story_topics, "csr"))
-    analysis.word_topics, analysis.topic_sizes = csr_array(model), totals
+    analysis.topic_sizes, weighed = totals, with_data(analysis.counts[rows], np.concatenate(weights))
+    return Weighed(weighed, vstack(story_topics, "csr"), np.arange(len(model)), csr_array(model))
 
 
 def _stream(analysis: Analysis, rows: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ def positions(wanted: np.ndarray, held: np.ndarray) -> np.ndarray:
     shared = min(len(wanted), len(held))
     found[:shared] = np.where(wanted[:shared] == held[:shared], np.arange(shared), -1)  # usually nearly all of them
     if len(held) and len(moved := np.flatnonzero(found < 0)):
-        order = np.argsort(held)
+        order, moved = np.argsort(held), moved[np.argsort(wanted[moved])]  # searches in order stay in the cache
         places = order[np.minimum(np.searchsorted(held[order], wanted[moved]), len(held) - 1)]
         found[moved] = np.where(held[places] == wanted[moved], places, -1)
     return found

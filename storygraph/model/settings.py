@@ -35,3 +35,8 @@ class Settings:
             "--multilingual needs hindsight, so it does not go with --online": not (self.multilingual and self.online),
         }
         require(rules)
+
+    @property
+    def events_need_topics(self) -> bool:
+        """Whether events are found from the weights that come with the topics. The default detector has its own."""
+        return self.scheme != "blend" or self.reduce != "none"

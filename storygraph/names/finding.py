@@ -11,9 +11,10 @@ from scipy.sparse import csr_array
 from storygraph.model.arrays import distinct, offsets, rank_in_group, spans
 from storygraph.model.corpus import MARKS, Corpus
 from storygraph.model.fitted import cues
+from storygraph.model.groups import greatest, group_of
+from storygraph.model.pairs import distinct_pairs, pair_keys
 from storygraph.names.caseless import spot_names
 from storygraph.names.mentions import Words, phrase_key
-from storygraph.names.pairs import distinct_pairs, pair_keys
 from storygraph.names.resolving import Recall, Resolved, Votes, resolve
 from storygraph.names.roles import Role, find_roles, word_keys
 from storygraph.text.tokens import closed_up
@@ -45,14 +46,8 @@ class Found:
         used, which = np.unique(forms, return_inverse=True)
         pieces = np.array([f" {form}" for form in corpus.forms[used]], object)[which]
         pieces[offsets(self.sizes[entries])[1:] - 1] += "\n"
-        return (
-            closed_up("".join(pieces))
-            .replace(" - ", "-")
-            .replace(" '", "'")
-            .replace("\n ", "\n")
-            .strip()
-            .split("\n")[: len(entries)]
-        )
+        lines = closed_up("".join(pieces)).replace(" - ", "-").replace(" '", "'").replace("\n ", "\n")
+        return lines.strip().split("\n")[: len(entries)]
 
 
 def find_names(corpus: Corpus, counts: csr_array, rows: np.ndarray, language: str, recall: Recall) -> Found:
@@ -73,8 +68,8 @@ def find_names(corpus: Corpus, counts: csr_array, rows: np.ndarray, language: st
     sizes = words.at[mentions.last] - start + 1 + _owns_possessive(words, resolved)
     spelling = pair_keys(name, _sequence_keys(corpus.form_numbers[tokens[spans(start, sizes)]], sizes))
     entries, which = distinct_pairs(story, spelling)
-    worth = np.zeros(len(name), np.uint8)
-    np.maximum.at(worth, entries[which], (words.is_telling[mentions.first] * (1 + resolved.is_full)).astype(np.uint8))
+    worth = (words.is_telling[mentions.first] * (1 + resolved.is_full)).astype(np.uint8)
+    worth = greatest(worth, entries[which], len(name))
     entries = entries[~is_credit[entries]]
     if len(entries):
         terms = corpus.form_terms[words.form[mentions.last[entries]]]
@@ -101,7 +96,7 @@ def _owns_possessive(words: Words, resolved: Resolved) -> np.ndarray:
 
 def _sequence_keys(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """A key for each of these sequences, which lie end to end."""
-    places = rank_in_group(np.repeat(np.arange(len(sizes)), sizes))
+    places = rank_in_group(group_of(sizes))
     totals = np.cumsum(np.append(np.uint64(0), pair_keys(pair_keys(places, values), places)))
     return np.diff(totals[offsets(sizes)])
 
@@ -122,8 +117,7 @@ def _weigh(words: Words, resolved: Resolved, outlets: Sequence[str]) -> tuple[np
     np.minimum.at(place, which, words.at[first])
     title_end = words.title_ends[story]
     in_headline = place < np.where(title_end > words.story_starts[story], title_end, _first_stop(words, title_end))
-    most = np.zeros(len(outlets), np.int64)
-    np.maximum.at(most, story, count)
+    most = greatest(count, story, len(outlets))
     about = in_headline | ((place < title_end + LEAD) & (count >= OFTEN) & (count >= LEADING * most[story]))
     own = {outlet: _credit_key(outlet) for outlet in set(outlets)}
     is_credit = name == np.array([own[outlet] for outlet in outlets], np.uint64)[story]

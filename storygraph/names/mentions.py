@@ -7,6 +7,7 @@ import numpy as np
 
 from storygraph.model.arrays import offsets, rank_in_group, spans
 from storygraph.model.corpus import TITLE_END
+from storygraph.model.groups import group_of
 from storygraph.names.roles import SPELT_OUT, Role, Roles, spelt_keys
 
 LONGEST = 7  # words in a name
@@ -26,7 +27,7 @@ class Words:
         self.at = np.flatnonzero(self.stream >= Role.WORD)
         self.form = tokens[self.at]
         self.role = self.stream[self.at]
-        self.story = np.repeat(np.arange(len(lengths)), np.diff(self.at.searchsorted(starts)))
+        self.story = group_of(np.diff(self.at.searchsorted(starts)))
         self.title_ends = np.flatnonzero(tokens == TITLE_END)
         self.is_spotted = np.isin(self.at, spotted)  # in a script without capitals
         self.in_title = self.at < self.title_ends[self.story]
@@ -44,7 +45,7 @@ class Words:
         is_bound = self.stream == Role.STOP
         is_bound[self.story_starts] = True
         bounds = np.flatnonzero(is_bound)
-        clause = np.repeat(np.arange(len(bounds)), np.diff(self.at.searchsorted(bounds), append=len(self.at)))
+        clause = group_of(np.diff(self.at.searchsorted(bounds), append=len(self.at)))
 
         def count(*roles: Role) -> np.ndarray:
             return np.add.reduceat(is_any(self.stream, *roles), bounds, dtype=np.int32)[clause]
@@ -153,7 +154,7 @@ def initials(words: Words, mentions: Mentions) -> np.ndarray:
     """The key of the word that each mention's initials spell."""
     size = mentions.size.clip(max=SPELT_OUT)
     letters = words.roles.initial[words.form[spans(mentions.first, size)]].astype(np.uint64)
-    places = rank_in_group(np.repeat(np.arange(len(size)), size)).astype(np.uint64)
+    places = rank_in_group(group_of(size)).astype(np.uint64)
     return spelt_keys(_sums(letters * np.uint64(256) ** places, size))
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.model.arrays import positions, spans
+from storygraph.model.pairs import distinct_pairs, pair_keys
 from storygraph.names.mentions import Mentions, Words, count_words, headline_stretches, initials, keys, runs
-from storygraph.names.pairs import distinct_pairs, pair_keys
 from storygraph.names.roles import Role
 
 SHORT_FORM = 0.3  # a word is a short form if this share of its votes are for longer names

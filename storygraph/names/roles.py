@@ -21,8 +21,8 @@ import numpy as np
 from storygraph.model.arrays import hashes
 from storygraph.model.corpus import MARKS, Corpus, Shape
 from storygraph.model.fitted import cues
+from storygraph.model.pairs import pair_keys
 from storygraph.names.ordinary import count_uses
-from storygraph.names.pairs import pair_keys
 from storygraph.text import languages
 
 SPELT_OUT = 6  # bytes: the key of so short a word is made of its letters, so that initials can be compared with it

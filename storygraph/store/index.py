@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from storygraph.model.arrays import run_starts, spans
+from storygraph.model.groups import group_of
+from storygraph.model.pairs import paired
 from storygraph.model.sets import unique
 from storygraph.store.tables import PAGES_AT_ONCE, Numbers, Table
 
@@ -85,9 +87,9 @@ class Index(Table):
         likely = [s for s in self._segments if ((s.lowest <= numbers) & (numbers <= s.highest)).any()]
         for page_key, leaf, asked in self._leaves(likely, keys):
             asked = asked[np.isin(keys[asked], leaf.keys)]
-            owners = np.repeat(np.arange(len(leaf.keys)), np.diff(leaf.ends))
-            held = _pairs(owners, self._numbers(leaf.entries.view(self.dtype)))
-            kept = ~np.isin(held, _pairs(leaf.keys.searchsorted(keys[asked]), numbers[asked]))
+            owners = group_of(np.diff(leaf.ends))
+            held = paired(owners, self._numbers(leaf.entries.view(self.dtype)))
+            kept = ~np.isin(held, paired(leaf.keys.searchsorted(keys[asked]), numbers[asked]))
             if not kept.all():
                 self.snapshot.pages.save(page_key, _leaf(leaf.keys[owners[kept]], leaf.entries[kept]), _encode, 0)
 
@@ -165,8 +167,3 @@ def _leaf(keys: np.ndarray, entries: np.ndarray) -> Leaf:
 
 def _encode(leaf: Leaf) -> bytes:
     return b"".join([len(leaf.keys).to_bytes(8, "little"), *(part.tobytes() for part in leaf)])
-
-
-def _pairs(owners: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-    """One integer for each pair, so that pairs can be compared as a set."""
-    return owners.astype(np.int64) << 32 | numbers

@@ -6,7 +6,7 @@ has a value for each story. A number that was never given a value, or is negativ
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import accumulate, compress, pairwise
+from itertools import compress, pairwise
 from operator import ne
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ import orjson
 from numpy.typing import DTypeLike
 
 from storygraph.model.arrays import offsets, pieces, run_starts
+from storygraph.store.rows import Rows
 
 if TYPE_CHECKING:
     from storygraph.store.snapshot import Snapshot
@@ -129,36 +130,6 @@ class Column(Paged):
 
     def _encode(self, page: np.ndarray) -> bytes:
         return page.tobytes()
-
-
-class Rows:
-    """One page of rows of bytes. It is cut up only where it is read, since a question often wants one row of it."""
-
-    __slots__ = "_ends", "content", "lengths"
-
-    def __init__(self, lengths: np.ndarray, content: bytes) -> None:
-        self.lengths, self.content, self._ends = lengths, content, [0]
-
-    @property
-    def ends(self) -> list[int]:
-        if len(self._ends) == 1:
-            self._ends = [0, *accumulate(self.lengths.tolist())]
-        return self._ends
-
-    def cut(self, rows: Iterable[int]) -> list[bytes]:
-        content, ends = self.content, self.ends
-        return [content[ends[row] : ends[row + 1]] for row in rows]
-
-    def replaced(self, new: dict[int, bytes]) -> "Rows":
-        """With other contents for these ascending rows."""
-        if len(new) == len(self.lengths):
-            return Rows(np.fromiter(map(len, new.values()), "<u4"), b"".join(new.values()))
-        content, ends, lengths = self.content, self.ends, self.lengths.copy()
-        lengths[list(new)] = list(map(len, new.values()))
-        parts = [b""] * (2 * len(new) + 1)
-        parts[1::2] = new.values()
-        parts[::2] = [content[ends[one + 1] : ends[other]] for one, other in pairwise([-1, *new, len(lengths)])]
-        return Rows(lengths, b"".join(parts))
 
 
 class Blobs(Paged):

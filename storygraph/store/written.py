@@ -7,6 +7,8 @@ import numpy as np
 
 from storygraph.model.arrays import offsets, positions, run_starts
 from storygraph.model.corpus import MARKS, TITLE_END, Shape
+from storygraph.model.groups import group_of
+from storygraph.model.pairs import paired, unpaired
 from storygraph.model.sets import unique
 from storygraph.store.layout import words
 from storygraph.store.snapshot import Snapshot
@@ -22,7 +24,7 @@ def as_written(snapshot: Snapshot, stories: Sequence[Numbers], terms: Sequence[N
         return []
     sizes = [len(some) for some in terms]
     wanted = np.concatenate(terms).astype(np.int64)
-    best, is_telling = _commonest(snapshot, stories, np.repeat(np.arange(len(sizes)), sizes), wanted)
+    best, is_telling = _commonest(snapshot, stories, group_of(sizes), wanted)
     usual = snapshot[words.FORM_TEXT].get(snapshot[words.TERM_FORM][wanted])
     shown = (
         own if telling or (own and not own.isupper() and own.casefold() != common.casefold()) else common
@@ -40,14 +42,14 @@ def _commonest(
     _, forms = snapshot[words.FORMS_BY_TERM].find(unique(terms))
     at = np.flatnonzero(np.isin(tokens, forms))
     story, form = offsets(lengths).searchsorted(at, "right") - 1, tokens[at]
-    group, vocabulary = np.repeat(np.arange(len(read)), list(map(len, read)))[story], snapshot.size("term")
-    asked, which = np.unique(groups * vocabulary + terms, return_inverse=True)
-    slot = positions(group * vocabulary + snapshot[words.FORM_TERM][form], asked).astype(np.int64)
+    group = group_of(list(map(len, read)))[story]
+    asked, which = np.unique(paired(groups, terms), return_inverse=True)
+    slot = positions(paired(group, snapshot[words.FORM_TERM][form]), asked)
     is_forced = (at < np.flatnonzero(tokens == TITLE_END)[story]) | (tokens[at - 1] < MARKS)
     vote = np.where(is_forced & (snapshot[words.FORM_SHAPE][form] != Shape.LOWER_CASE), UNTELLING, 1)
 
-    rivals, rival = np.unique((slot * snapshot.size("form") + form)[slot >= 0], return_inverse=True)
-    votes, (slot, form) = np.bincount(rival, vote[slot >= 0]).round(6), np.divmod(rivals, snapshot.size("form"))
+    rivals, rival = np.unique(paired(slot, form)[slot >= 0], return_inverse=True)
+    votes, (slot, form) = np.bincount(rival, vote[slot >= 0]).round(6), unpaired(rivals)
     order = np.lexsort((snapshot[words.FORM_KEY][form], -votes, slot))
     winners = order[run_starts(slot[order])]
     best, is_telling = np.full(len(asked), -1), np.zeros(len(asked), bool)

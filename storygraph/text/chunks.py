@@ -6,12 +6,12 @@ from itertools import chain, islice
 import numpy as np
 
 from storygraph.model.arrays import offsets
+from storygraph.model.pairs import scattered
 from storygraph.threads import second_thread
 
 LONGEST_SHARED = 32  # bytes: longer chunks seldom recur, so each counts as distinct
 _SPACE = ord(" ")  # control codes come before it, and separate chunks too
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)  # masks, by how many bytes they keep
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing: the top bits of a product depend on all of a key's
 
 
 def number_chunks(texts: Iterable[bytes]) -> tuple[bytes, list[np.ndarray]]:
@@ -62,9 +62,9 @@ def _keys(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndar
     longer = np.flatnonzero(lengths > 8)
     for done in range(8, LONGEST_SHARED, 8):
         more = eight_from[starts[longer] + done] & _FIRST_BYTES[np.minimum(lengths[longer] - done, 8)]
-        keys[longer] = _mixed(_mixed(keys[longer])) ^ more
+        keys[longer] = scattered(scattered(keys[longer])) ^ more
         longer = longer[lengths[longer] > done + 8]
-    keys[longer] = longer.astype(np.uint64) << 8  # no short chunk begins with a zero byte
+    keys[longer] = longer.astype(np.uint64) * 256  # their own places, after a zero byte, which no chunk has
     return keys
 
 
@@ -73,17 +73,12 @@ def _twins(keys: np.ndarray) -> np.ndarray:
 
     Keys claim slots in a table, and those that lose theirs to another key try again. This is faster than sorting.
     """
-    twins, waiting, keys = np.empty(len(keys), np.int32), np.arange(len(keys), dtype=np.int32), keys * _SCATTER
+    twins, waiting, keys = np.empty(len(keys), np.int32), np.arange(len(keys), dtype=np.int32), scattered(keys)
     while len(waiting):
         bits = max(len(waiting).bit_length() - 3, 8)  # most keys recur, and a small table stays in the cache
-        slots, table = (keys >> np.uint64(64 - bits)).view(np.int64), np.zeros(1 << bits, np.int32)
+        slots, table = (keys >> np.uint64(64 - bits)).view(np.int64), np.zeros(2**bits, np.int32)  # by the top bits
         table[slots] = np.arange(len(keys), dtype=np.int32)
         twins[waiting] = waiting.take(table).take(slots)
         lost = np.flatnonzero(keys.take(table).take(slots) != keys)
-        waiting, keys = waiting[lost], _mixed(keys[lost])
+        waiting, keys = waiting[lost], scattered(keys[lost])
     return twins
-
-
-def _mixed(keys: np.ndarray) -> np.ndarray:
-    """Other keys, which are equal only where these are."""
-    return (keys ^ keys >> np.uint64(32)) * _SCATTER

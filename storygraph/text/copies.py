@@ -14,6 +14,8 @@ import numpy as np
 
 from storygraph.model.arrays import offsets
 from storygraph.model.corpus import TITLE_END, Corpus, Shape
+from storygraph.model.days import DAY
+from storygraph.model.pairs import paired, unpaired
 from storygraph.model.sets import unique
 from storygraph.model.story import Story
 from storygraph.text.tokens import untagged_title
@@ -22,7 +24,7 @@ BANDS = 8  # of two hashes each: even texts that only just count as copies share
 OVERLAP = 0.75  # Jaccard index of the two texts' runs
 BRIEF = 12  # terms: a shorter text is a copy only word for word, title included
 ARTICLE = 40  # terms: a shorter text may be a routine notice, so its copies must be closer in time
-NOTICE_SECONDS, ARTICLE_SECONDS = 2 * 86400, 7 * 86400
+NOTICE_SECONDS, ARTICLE_SECONDS = 2 * DAY, 7 * DAY
 TERMS_PER_BLANK = 100  # a long article is not a template because one name is spelt another way
 ABOUT = 0.4  # the share of a title's terms that a text has if it is about that title
 _UNSAID = re.compile(r"(?!(?<=\d)[.,:/]\d|[-+−]\d|[%$€£])\W")  # signs and points are part of a figure
@@ -66,8 +68,8 @@ def _candidates(fingerprints: np.ndarray) -> list[list[int]]:
         rows = np.argsort(band, kind="stable")
         firsts = np.searchsorted(band[rows], band[rows])
         later = np.flatnonzero(firsts < np.arange(len(rows)))
-        pairs += [rows[later] << 32 | rows[later - 1], rows[later] << 32 | rows[firsts[later]]]
-    row, earlier = np.divmod(unique(np.concatenate(pairs)), 1 << 32)
+        pairs += [paired(rows[later], rows[later - 1]), paired(rows[later], rows[firsts[later]])]
+    row, earlier = unpaired(unique(np.concatenate(pairs)))
     return np.column_stack([row, earlier])[(fingerprints[row] == fingerprints[earlier]).sum(axis=1) > 1].tolist()
 
 
@@ -133,4 +135,5 @@ def _blanks(one: _Report, other: _Report) -> set[tuple[int, int]]:
 
 
 def _runs(keys: np.ndarray) -> np.ndarray:
+    """A hash of each three keys in a row."""
     return (keys[:-2] * _MULTIPLIERS[1] + keys[1:-1]) * _MULTIPLIERS[2] ^ keys[2:]

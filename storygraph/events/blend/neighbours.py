@@ -7,6 +7,8 @@ from scipy.sparse import csr_array
 
 from storygraph.events.blend.profiles import Profiles, day_ranges
 from storygraph.events.nearest import nearest_between
+from storygraph.model.groups import greatest
+from storygraph.model.pairs import paired, unpaired
 
 SAME_DAY, OTHER_DAYS = 10, 5  # sought apart, so that a busy day cannot hide what went before it
 BUDGET, SPARE = 1000, 8  # for one search: the postings read, and the extra stories scored in full
@@ -32,11 +34,8 @@ class Links:
 
     def distinct(self) -> "Links":
         """Each pair once, in order, with its greatest similarity."""
-        count = self.other.max(initial=0) + 1
-        pairs, which = np.unique(self.one.astype(np.int64) * count + self.other, return_inverse=True)
-        closest = np.zeros(len(pairs), np.float32)
-        np.maximum.at(closest, which, self.closest)
-        return Links(pairs // count, pairs % count, closest)
+        pairs, which = np.unique(paired(self.one, self.other), return_inverse=True)
+        return Links(*unpaired(pairs), greatest(self.closest.astype(np.float32), which, len(pairs)))
 
 
 @dataclass(frozen=True)

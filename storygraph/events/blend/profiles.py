@@ -10,6 +10,8 @@ from storygraph.compiled import kernel
 from storygraph.model.analysis import NAME, PLACE, Analysis
 from storygraph.model.arrays import numbered, offsets, spans
 from storygraph.model.corpus import Corpus
+from storygraph.model.days import DAY
+from storygraph.model.pairs import paired
 from storygraph.model.sparse import entries_by_column
 from storygraph.threads import in_parallel
 
@@ -54,7 +56,7 @@ class Profiles:
         So later coverage does not cheapen the words that made it news, and it weighs the same whenever it is analysed.
         If the vocabulary is `reduced`, terms that have no weight in `analysis.weights` are left out.
         """
-        counts, days = analysis.counts, corpus.times / 86400
+        counts, days = analysis.counts, corpus.times / DAY
         outside, outside_df = analysis.population - len(corpus), analysis.df - entries_by_column(counts)
         seen = np.arange(1, len(corpus) + 1) if causal else np.maximum(day_ranges(days)[1], WARM_UP - outside)
         seen = np.minimum(seen, len(corpus))
@@ -113,8 +115,8 @@ def day_ranges(days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _language_shares(language: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """Each story's language's share of the rows that it has seen. In a minor language, every word would seem rare."""
-    keys = np.sort(language * len(language) + np.arange(len(language)))
-    return (keys.searchsorted(language * len(language) + seen) - keys.searchsorted(language * len(language))) / seen
+    keys = np.sort(paired(language, np.arange(len(language))))
+    return (keys.searchsorted(paired(language, seen)) - keys.searchsorted(paired(language, 0 * seen))) / seen
 
 
 @kernel

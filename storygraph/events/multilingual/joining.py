@@ -10,7 +10,9 @@ from storygraph.events.blend.merging import merge_in_rounds
 from storygraph.events.blend.neighbours import Links
 from storygraph.model.arrays import numbered, pieces, rank_in_group
 from storygraph.model.corpus import Corpus
+from storygraph.model.days import DAY
 from storygraph.model.fitted import Signals, Weights, log_odds
+from storygraph.model.pairs import paired
 from storygraph.model.sets import unique
 
 SPEAKERS = 3  # the first stories of an event in each of its languages
@@ -34,15 +36,15 @@ class Speakers:
         cls, corpus: Corpus, rows: np.ndarray, event: np.ndarray, last_known: int, meanings: np.ndarray
     ) -> "Speakers":
         language, outlet = (numbered(["", *names])[1:][rows] for names in (corpus.languages, corpus.outlets))
-        return cls(event[rows], event[rows] <= last_known, corpus.times[rows] / 86400, language, outlet, meanings)
+        return cls(event[rows], event[rows] <= last_known, corpus.times[rows] / DAY, language, outlet, meanings)
 
 
 def speaking_rows(corpus: Corpus, event: np.ndarray, last_known: int) -> np.ndarray:
     """The model is slow, so it reads only stories that have one in another language within reach, either being new."""
-    language, days = numbered(corpus.languages), np.nan_to_num(corpus.times / 86400, nan=np.inf)
+    language, days = numbered(corpus.languages), np.nan_to_num(corpus.times / DAY, nan=np.inf)
     rows = np.flatnonzero(corpus.copy_of < 0)
     rows = rows[np.lexsort((language[rows], event[rows]))]
-    rows = np.sort(rows[rank_in_group(event[rows].astype(np.int64) * len(corpus) + language[rows]) < SPEAKERS])
+    rows = np.sort(rows[rank_in_group(paired(event[rows], language[rows])) < SPEAKERS])
     is_new, is_wanted = event[rows] > last_known, np.zeros(len(rows), bool)
     for own in unique(language[rows]):
         is_own = language[rows] == own

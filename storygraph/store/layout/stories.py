@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from storygraph.model.arrays import hashes
+from storygraph.model.days import DAY
 from storygraph.model.story import Story
 from storygraph.store.index import Index
 from storygraph.store.tables import Column, Lists, Records, Texts
@@ -27,7 +28,7 @@ PENDING = Lists("queue.pending", "<i4", rows=1)  # row 0: the stories that `dete
 
 BY_ID = Index("stories.by_id")
 BY_DAY = Index("stories.by_day")  # see `day_keys`
-BY_BAND = Index("stories.by_band")  # each value of the fingerprint, with its place above its 32 bits
+BY_BAND = Index("stories.by_band")  # each value of the fingerprint, `paired` with its place
 UNDATED = 2**40
 
 CHAIN = Records("chain.record", rows=1)  # the JSON object that `connect --json` prints
@@ -41,7 +42,7 @@ def id_keys(ids: Iterable[str], label: str = "Story") -> np.ndarray:
 
 def day_keys(times: np.ndarray) -> np.ndarray:
     """Days since 1970, or UNDATED."""
-    return np.where(np.isnan(times), UNDATED, np.floor(times / 86400)).astype(np.int64)
+    return np.where(np.isnan(times), UNDATED, np.floor(times / DAY)).astype(np.int64)
 
 
 def as_row(story: Story) -> list[Any]:

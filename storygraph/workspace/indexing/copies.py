@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.model.pairs import paired, unpaired
 from storygraph.model.sets import difference, union, unique
 from storygraph.store.layout import stories
 from storygraph.store.snapshot import Snapshot
@@ -12,8 +13,7 @@ from storygraph.text.copies import ARTICLE_SECONDS, find_copies
 
 def band_keys(fingerprints: np.ndarray) -> np.ndarray:
     """The keys of `BY_BAND`, story by story."""
-    places = np.arange(fingerprints.shape[1], dtype=np.uint64)
-    return (places << np.uint64(32) | fingerprints).ravel()
+    return paired(np.arange(fingerprints.shape[1]), fingerprints).ravel()
 
 
 class Traces(NamedTuple):
@@ -48,8 +48,8 @@ def _near(snapshot: Snapshot, traces: Traces) -> np.ndarray:
     np.minimum.at(earliest, alike, np.nan_to_num(traces.times, nan=-np.inf) - ARTICLE_SECONDS)
     np.maximum.at(latest, alike, np.nan_to_num(traces.times, nan=np.inf) + ARTICLE_SECONDS)
     which, holders = snapshot[stories.BY_BAND].find(band_keys(fingerprints))
-    pairs, bands = np.unique(which // fingerprints.shape[1] * snapshot.size("story") + holders, return_counts=True)
-    owners, holders = np.divmod(pairs[bands > 1], snapshot.size("story"))
+    pairs, bands = np.unique(paired(which // fingerprints.shape[1], holders), return_counts=True)
+    owners, holders = unpaired(pairs[bands > 1])
     times = snapshot[stories.TIME][holders]
     is_close = ~((times < earliest[owners]) | (times > latest[owners]))  # true if undated
     owners, holders = owners[is_close], holders[is_close]

@@ -4,6 +4,7 @@ import numpy as np
 
 from storygraph.model.arrays import distinct, offsets, run_starts
 from storygraph.model.corpus import TITLE_END
+from storygraph.model.groups import group_of
 from storygraph.store.layout import words
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import packed
@@ -26,13 +27,15 @@ def _postings(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The term and the entry of each posting, by term."""
     forms = distinct(tokens)
-    term_of = np.empty(forms.max(initial=0) + 1, np.int64)
+    term_of = np.zeros(forms.max(initial=0) + 1, np.int64)
     term_of[forms] = snapshot[words.FORM_TERM][forms]
     # Part 2r is story r's title and part 2r + 1 its text. One sort by term and part then does all the counting.
     bounds = np.column_stack([offsets(lengths)[:-1], np.flatnonzero(tokens == TITLE_END)]).ravel()
-    parts = np.repeat(np.arange(len(bounds)), np.diff(bounds, append=len(tokens)))
-    uses = term_of[tokens] * len(bounds) + parts
-    uses = np.sort(uses[uses >= 0])
+    parts = group_of(np.diff(bounds, append=len(tokens)))
+    uses = (term_of * len(bounds))[tokens]
+    uses += parts
+    uses = uses[uses >= 0]
+    uses.sort()
     starts = run_starts(uses // 2)
     terms, first_parts = np.divmod(uses[starts], len(bounds))
     counts = np.minimum(np.diff(starts, append=len(uses)), words.MOST_COUNTED)

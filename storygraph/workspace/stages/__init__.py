@@ -11,7 +11,7 @@ The stages are imported on first use, so that a plain `ingest` never loads the a
 
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +20,6 @@ from storygraph.model.sets import unique
 from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
 from storygraph.threads import LARGE_BATCH, second_thread
-
-if TYPE_CHECKING:
-    from storygraph.workspace.stages.batch import Batch
 
 
 class Stage(NamedTuple):
@@ -41,7 +38,7 @@ STAGES = (
     Stage("counts", "Counting words"),
     Stage("names", "Finding names", aside=True),
     Stage("topics", "Fitting topics", aside=True),
-    Stage("events", "Finding events"),  # which needs the topics only under some settings: see `_is_worth_a_thread`
+    Stage("events", "Finding events"),  # under settings where it needs the topics, nothing runs aside
     Stage("developments", "Finding developments", needs=("kinds",)),
     Stage("concepts", "Mining concepts", aside=True),
     Stage("storylines", "Following storylines", needs=("kinds", "names")),
@@ -54,15 +51,16 @@ def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None
 
     done = 0
     for batch in batches(snapshot, numbers):
-        with second_thread(_is_worth_a_thread(batch)) as aside:
+        is_apart = not (batch.settings.events_need_topics or batch.settings.online)
+        with second_thread(is_apart and len(batch.counted) >= LARGE_BATCH) as aside:
             started = {}
             for stage in STAGES:
                 progress(stage.doing, done, len(numbers))
-                if stage is STAGES[-1]:
-                    aside(snapshot.pages.flush)  # so that little is left to write at the end
                 if stage.aside:
                     started[stage.name] = aside(stage.module.update, snapshot, batch)
                     continue
+                if stage is STAGES[-1]:
+                    aside(snapshot.pages.flush)  # so that little is left to write at the end
                 for name in stage.needs:
                     started[name].result()
                 stage.module.update(snapshot, batch)
@@ -81,10 +79,3 @@ def reset(snapshot: Snapshot) -> None:
     """The last stage goes first, so that each can still see what it was built on."""
     for stage in reversed(STAGES):
         stage.module.reset(snapshot)
-
-
-def _is_worth_a_thread(batch: "Batch") -> bool:
-    """Not if the events have to wait for the topics, which then take most of the time, and every core."""
-    settings = batch.settings
-    needs_topics = settings.scheme != "blend" or settings.reduce != "none" or settings.online
-    return len(batch.counted) >= LARGE_BATCH and not needs_topics

@@ -29,13 +29,12 @@ class Batch:
     is_refit: bool  # the window is the whole store, and topics start afresh
     events: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))  # those that gained stories
 
+    def __post_init__(self) -> None:
+        self.analysis: Analysis = self.window.analysis  # now, so that two threads cannot each make their own
+
     @property
     def corpus(self) -> Corpus:
         return self.window.corpus
-
-    @property
-    def analysis(self) -> Analysis:
-        return self.window.analysis
 
 
 @dataclass(frozen=True)
@@ -58,9 +57,8 @@ def batches(snapshot: Snapshot, numbers: np.ndarray) -> Iterator[Batch]:
             older = context(snapshot, new)
         window = snapshot.window(np.append(older, new), tokens=True)
         rows = np.sort(window.rows_of(new))
-        yield Batch(
-            window, settings, rows, unique(window.rows_of(np.append(older, new))) if is_refit else rows, is_refit
-        )
+        counted = unique(window.rows_of(np.append(older, new))) if is_refit else rows
+        yield Batch(window, settings, rows, counted, is_refit)
 
 
 def _split(snapshot: Snapshot, numbers: np.ndarray) -> list[np.ndarray]:

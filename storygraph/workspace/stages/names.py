@@ -4,9 +4,9 @@ import numpy as np
 
 from storygraph.model.arrays import hashes, offsets, positions, run_starts, spans
 from storygraph.model.corpus import Corpus
+from storygraph.model.pairs import distinct_pairs, pair_keys
 from storygraph.model.sets import unique
 from storygraph.names.finding import Found, find_names
-from storygraph.names.pairs import distinct_pairs, pair_keys
 from storygraph.names.resolving import Votes
 from storygraph.store.layout import names
 from storygraph.store.layout.words import MOST_COUNTED

@@ -9,6 +9,7 @@ from storygraph.model.corpus import Shape
 from storygraph.model.describe import TOPIC_WORDS
 from storygraph.model.rarity import rarity
 from storygraph.model.sets import union
+from storygraph.model.sparse import overlay
 from storygraph.store.layout.events import DF, STORY_TOPICS, TOPIC_SIZE, TOPIC_TERMS, WEIGHTS, WORD_TOPICS
 from storygraph.store.layout.words import FORM_SHAPE, TERM_FORM, TERM_KEY
 from storygraph.store.snapshot import Snapshot
@@ -24,16 +25,18 @@ def update(snapshot: Snapshot, batch: Batch) -> None:
         return csr_array((entries["tokens"], entries["topic"], offsets(lengths)), (len(terms), batch.settings.topics))
 
     if batch.settings.online:
-        weigh_online(analysis, rows, batch.settings)
-        terms, word_topics = np.arange(len(corpus.terms)), analysis.word_topics
-    elif batch.is_refit:
-        snapshot[WORD_TOPICS].clear()
-        terms, word_topics = weigh_together(analysis, rows, batch.settings, None, snapshot.header.totals.words)
+        weights, story_topics, terms, word_topics = weigh_online(analysis, rows, batch.settings)
     else:
-        terms, word_topics = weigh_together(analysis, rows, batch.settings, model, snapshot.header.totals.words)
-    weights = analysis.weights[rows]
+        if batch.is_refit:
+            snapshot[WORD_TOPICS].clear()
+        weights, story_topics, terms, word_topics = weigh_together(
+            analysis, rows, batch.settings, None if batch.is_refit else model, snapshot.header.totals.words
+        )
+    if batch.settings.events_need_topics:
+        analysis.weights = overlay(analysis.weights, rows, weights)
+        analysis.story_topics = overlay(analysis.story_topics, rows, story_topics)
     snapshot[WEIGHTS].put(corpus.numbers[rows], np.diff(weights.indptr), weights.data)
-    _save(snapshot, STORY_TOPICS, corpus.numbers[rows], analysis.story_topics[rows])
+    _save(snapshot, STORY_TOPICS, corpus.numbers[rows], story_topics)
     _save(snapshot, WORD_TOPICS, corpus.terms[terms], word_topics)
     snapshot.claim("topic", max(batch.settings.topics - snapshot.size("topic"), 0))
     snapshot[TOPIC_SIZE][np.arange(batch.settings.topics)] = analysis.topic_sizes
