@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 from zlib import crc32
 
+from storygraph.model.plurals import counted
 from storygraph.model.story import Story
 from storygraph.text.sentences import best_sentence
 
@@ -19,10 +20,6 @@ def href(path: str, query: dict[str, Any] | None = None, **changes: Any) -> str:
 def anchor(story_id: str) -> str:
     """A name for a story's place on a page, whatever characters its id has."""
     return f"story-{crc32(story_id.encode()):08x}"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def when(moment: date | str | None, day_only: bool = True) -> str:

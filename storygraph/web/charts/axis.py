@@ -5,9 +5,10 @@ from datetime import date
 
 import numpy as np
 
+from storygraph.model.days import DAY
 from storygraph.model.views import moment
 
-HOUR, DAY, YEAR = 3600, 86400, 365.25 * 86400
+HOUR, YEAR = 3600, 365.25 * DAY
 _SECONDS = {"h": HOUR, "D": DAY, "M": YEAR / 12, "Y": YEAR}
 # Where NumPy's count of each unit is shifted to, so that weeks start on Mondays and decades on round years.
 _ORIGIN = {"h": 0, "D": 4, "M": 0, "Y": -1970}

@@ -7,8 +7,9 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
+from storygraph.model.days import DAY
 from storygraph.model.views import Event
-from storygraph.web.charts.axis import DAY, LEAST_WIDTHS, Axis, Rows, Ticks, day_of
+from storygraph.web.charts.axis import LEAST_WIDTHS, Axis, Rows, Ticks, day_of
 
 ROWS, LARGEST_RADIUS, LABEL_PIXELS = 9, 12, 330
 LABEL_INDENT = 17  # pixels from a bubble's centre, as in charts.css

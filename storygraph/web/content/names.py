@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from storygraph.model.vectors import highest
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.storylines import STORYLINE
 from storygraph.store.names import name_stories
@@ -31,7 +32,7 @@ def name(snapshot: Snapshot, text: str, mentions: bool, page: int) -> Values:
     counts = np.bincount(snapshot[STORYLINE][snapshot[EVENT][numbers[is_about]]], minlength=1)
     counts[0] = 0  # stories in no storyline
     counts[counts < LEAST_SHARE * counts.max()] = 0
-    main = np.argsort(-counts, kind="stable")[: min(STORYLINES, np.count_nonzero(counts))]
+    main = highest(counts, STORYLINES)
     return {
         "name": found,
         "mentions": mentions,

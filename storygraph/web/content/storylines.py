@@ -6,6 +6,7 @@ import numpy as np
 
 from storygraph.errors import NotFound
 from storygraph.model.arrays import positions
+from storygraph.model.vectors import highest
 from storygraph.store import storylines as stored
 from storygraph.store.layout.events import START
 from storygraph.store.layout.stories import TIME
@@ -64,6 +65,6 @@ def _feeds(snapshot: Snapshot, numbers: np.ndarray, scope: Scope) -> list[Feed]:
     crosses = (source >= 0) & (source != target) & within(arrived, **scope.days) & ~np.isnan(left + arrived)
     pair = np.where(crosses, source * len(numbers) + target, 0)
     totals = np.bincount(pair, edges.strength * crosses)
-    firmest = np.argsort(-totals, kind="stable")[: min(ceil(len(numbers) / LANES_A_FEED), np.count_nonzero(totals))]
+    firmest = highest(totals, ceil(len(numbers) / LANES_A_FEED))
     strongest = [np.argmax(edges.strength * (pair == each)) for each in firmest]
     return [Feed(int(source[edge]), int(target[edge]), left[edge], arrived[edge]) for edge in strongest]
