@@ -1,5 +1,7 @@
 """Chains on the terminal."""
 
+from itertools import zip_longest
+
 from storygraph.chains.markdown import asides, coverage, figures, grounds
 from storygraph.model.chain import Chain, Link, NoChain, Step
 
@@ -14,20 +16,30 @@ def print_chain(chain: Chain, brief: bool = False, scores: bool = False) -> None
         if each.verdict == "doubtful":
             console().print(f"Doubtful. {line(each.reason)}\n", style="bold yellow")
         _print_steps(each, brief, scores)
-        for heading, steps in asides(each) if not number and not brief else ():
-            console().print("\n".join([f"\n{heading}:", *(f"  {listed(step)}" for step in steps)]))
-        closing = [f"Sound. {line(each.reason)}"] * (each.verdict == "sound") + [f"Scores: {figures(each)}"] * scores
-        console().print("\n".join(["", *closing, *[f"Chain {each.id}"] * (each.method != "given")]))
+        if not number and not brief:
+            for heading, steps in asides(each):
+                console().print(f"\n{_headed(heading, steps)}")
+        console().print()
+        if each.verdict == "sound":
+            console().print(f"Sound. {line(each.reason)}")
+        if scores:
+            console().print(f"Scores: {figures(each)}")
+        if each.method != "given":
+            console().print(f"Chain {each.id}")
 
 
 def say_refusal(refusal: NoChain) -> None:
     say(str(refusal))
-    for heading, steps in ("From the first story:", refusal.forward), ("Towards the last:", refusal.backward):
-        say("\n".join([heading, *(f"  {listed(step)}" for step in steps)]))
+    say(_headed("From the first story", refusal.forward))
+    say(_headed("Towards the last", refusal.backward))
 
 
 def listed(step: Step) -> str:
     return line(f"{step.day}  {step.title} ({step.id})")
+
+
+def _headed(heading: str, steps: list[Step]) -> str:
+    return "\n  ".join([f"{heading}:", *map(listed, steps)])
 
 
 def _print_steps(chain: Chain, brief: bool, scores: bool) -> None:
@@ -35,11 +47,12 @@ def _print_steps(chain: Chain, brief: bool, scores: bool) -> None:
     from rich.text import Text
 
     timeline = Table.grid(Column(style="cyan", no_wrap=True), Column(), Column(overflow="fold"), padding=(0, 1))
-    for place, step in enumerate(chain.stories):
+    for step, link in zip_longest(chain.stories, chain.links):
         timeline.add_row(step.day, "●", Text(line(step.title), "bold"))
-        lines = [("", " · ".join(filter(None, [step.source, step.id, coverage(step) * scores])), "dim")]
-        lines += [("", f"“{step.sentence}”", "italic")] * bool(step.sentence and not brief)
-        for link in chain.links[place : place + 1]:
+        lines = [("", " · ".join(filter(None, [step.source, step.id, coverage(step) if scores else ""])), "dim")]
+        if step.sentence and not brief:
+            lines.append(("", f"“{step.sentence}”", "italic"))
+        if link:
             lines += _link_lines(link, brief, scores)
         for mark, text, style in lines:
             timeline.add_row("", mark, Text(line(text), style))
@@ -49,7 +62,7 @@ def _print_steps(chain: Chain, brief: bool, scores: bool) -> None:
 def _link_lines(link: Link, brief: bool, scores: bool) -> list[tuple[str, str, str]]:
     """Each line's mark, text and style."""
     if brief:
-        return [("↓", "WEAK LINK", "yellow")] * link.weak
+        return [("↓", "WEAK LINK", "yellow")] if link.weak else []
     lines = [("↓", f"WEAK LINK. {link.reason}", "yellow") if link.weak else ("↓", link.reason, "green")]
     if scores:
         lines.append(("", grounds(link), "dim"))

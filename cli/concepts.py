@@ -32,7 +32,10 @@ def concepts(
     with asking(db) as snapshot:
         if lattice.is_concept_id(name):
             view = lattice.concept(snapshot, name, limit=limit)
-            print_json(asdict(view)) if as_json else _print_concept(view)
+            if as_json:
+                print_json(asdict(view))
+            else:
+                _print_concept(view)
             return
         found = lattice.concepts(snapshot, name, limit=limit)
     if not found:

@@ -9,7 +9,7 @@ from storygraph.errors import require
 from storygraph.model.chain import Chain, Influence, Method, NoChain, Scoring
 
 from .chain_output import print_chain, say_refusal
-from .common import Db, Json, asking, console, line, opened, print_json, say, table
+from .common import Db, Json, asking, console, line, opened, print_json, require_one_format, say, table
 
 NO_CHAIN = 3
 END = "An id, a URL, an event's id, or words to search for."
@@ -56,7 +56,7 @@ def connect(
     """
     from storygraph.workspace.chaining import connecting
 
-    require({"Choose one of --json and --markdown": not (as_json and markdown)})
+    require_one_format(as_json, markdown)
     with opened(db) as session:
         try:
             chain = connecting.connect(
@@ -103,7 +103,7 @@ def score(
     """
     from storygraph.workspace.chaining import connecting
 
-    require({"Choose one of --json and --markdown": not (as_json and markdown)})
+    require_one_format(as_json, markdown)
     with asking(db) as snapshot:
         chain = connecting.score(snapshot, stories, influence=influence, k_total=k_total, k_trans=k_trans, theta=theta)
     _print(chain, as_json, markdown, brief, scores=True)
@@ -130,9 +130,9 @@ def chains(
     """
     from storygraph.workspace.chaining import keeping
 
+    require_one_format(as_json, markdown)
     require(
         {
-            "Choose one of --json and --markdown": not (as_json and markdown),
             "Choose one of --name and --delete": name is None or not delete,
             "--name and --delete need a chain's id": bool(chain_id) or (name is None and not delete),
         }

@@ -30,7 +30,10 @@ def versions(story: Story, as_json: Json = False, db: Db = None) -> None:
             print_json(asdict(version))
             continue
         facts = [when(version.published, version.day_only), f"ingest {version.ingest}"]
-        facts += [f"updated {when(version.updated, False)}"] * bool(version.updated) + ["prevails"] * version.prevails
+        if version.updated:
+            facts.append(f"updated {when(version.updated, False)}")
+        if version.prevails:
+            facts.append("prevails")
         print(f"Version {version.version} ({', '.join(facts)})\n{line(version.title)}\n\n{printable(version.text)}\n")
 
 

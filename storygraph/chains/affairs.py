@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import highest
+from storygraph.model.vectors import highest
 
 NEAREST = (10, 25)  # stories that fill out an end into its affair, in a first round and a second
 KIN = 0.1  # the least cosine of such a story: in a small store, most of the nearest are unrelated

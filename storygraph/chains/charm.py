@@ -41,7 +41,7 @@ def mine(context: csr_array, support: int, wanted: int) -> Mined:
     while True:
         cells, extents = np.empty(4 * room, np.uint32), np.empty(3 * room, np.uint32)
         cells[: len(records)], extents[2 : stories + 2] = records, context.indptr[:-1] + 2 * np.arange(stories)
-        table = np.zeros(1 << room.bit_length(), np.uint32)
+        table = np.zeros(2 ** room.bit_length(), np.uint32)  # a power of two, so that a mask can take the remainder
         nodes, keys = np.empty((room, 8), np.int32), np.empty(room, np.int64)
         found = np.empty((5 * room, 2), np.int32), np.empty((7 * room, 3), np.int32), np.empty((3 * room, 2), np.int32)
         nodes[0] = stories, 0, len(records), 0, 0, 0, -1, 0
@@ -77,11 +77,12 @@ def _search(
     slot = np.full(vocabulary, SPENT, np.uint32)  # for a new child: where its next story goes in `extents`
     seen, own = np.empty(vocabulary + 1, np.uint32), np.empty(len(codes), np.uint32)
     concepts, n_intents, n_candidates, n_members = 1, 0, 0, 0
-    concept, top = 0, len(codes) + 2
+    concept, top, mask = 0, len(codes) + 2, len(table) - 1
     while True:
         size, parent = nodes[concept, SIZE], nodes[concept, PARENT]
         cell, waiting = nodes[concept, CELLS_END], nodes[concept, NEXT]
         top -= size
+        # Count and hash the stories of each term. (Unsigned indices spare numba its test for negative ones.)
         distinct, useful, entries = 0, 0, 0
         for i in range(size):
             record = own[i] = extents[top + i]
@@ -105,6 +106,7 @@ def _search(
         ):
             return 0, 0, 0, 0
 
+        # A term that all the stories have joins the intent. Any other frequent one leads to a child, new or known.
         first_intent, first_candidate, first_child = n_intents, n_candidates, concepts
         for at in range(nodes[parent, INTENT], nodes[parent, INTENT] + nodes[parent, WIDTH]):
             intents[n_intents, 0], intents[n_intents, 1] = concept, intents[at, 1]
@@ -117,9 +119,9 @@ def _search(
                 intents[n_intents, 0], intents[n_intents, 1] = concept, term
                 n_intents += 1
                 continue
-            place = hashes[term] & (len(table) - 1)
+            place = hashes[term] & mask
             while table[place] and keys[table[place]] != hashes[term]:
-                place = (place + 1) & (len(table) - 1)
+                place = (place + 1) & mask
             slot[term] = KNOWN
             if not table[place]:
                 table[place], keys[concepts], slot[term] = concepts, hashes[term], top
@@ -135,6 +137,7 @@ def _search(
             candidates[nodes[child, LATEST], 2] += 1
         nodes[concept, INTENT], nodes[concept, WIDTH] = first_intent, n_intents - first_intent
 
+        # Hand each story to the new children that hold it. If no child holds it, this is one of its own concepts.
         for i in range(size):
             record, kept, passed_on = own[i], 0, False
             if concepts > first_child:

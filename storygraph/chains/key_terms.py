@@ -4,9 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.chains.distance import prominence
-from storygraph.compiled import kernel
-from storygraph.model.analysis import PLACE, Analysis
+from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus, Shape
+from storygraph.model.emphasis import places
+from storygraph.model.heaviest import heaviest
 from storygraph.model.sparse import select, with_data
 
 KEY_TERMS = 7  # a story lies in at most 2**KEY_TERMS concepts, however often it is rewritten
@@ -19,12 +20,10 @@ def key_terms(corpus: Corpus, analysis: Analysis, rows: np.ndarray, usable: np.n
     """The heaviest of the `usable` terms in each of these rows."""
     counts, emphasis, df = analysis.counts[rows], analysis.emphasis[rows], analysis.df
     rarity = np.log((analysis.population + SMOOTHING + 1) / (df + SMOOTHING))
-    weights = (
-        prominence(counts, emphasis, rarity)
-        * (subjecthood(corpus, analysis) * usable).astype(np.float32)[counts.indices]
-    )
-    starts = counts.indptr.astype(np.int64)
-    chosen = _heaviest(starts, weights * (df > 1)[counts.indices], KEY_TERMS) | _heaviest(starts, weights, FOR_LATER)
+    aptness = (subjecthood(corpus, analysis) * usable).astype(np.float32)
+    weights = prominence(counts, emphasis, rarity) * aptness[counts.indices]
+    chosen = _among_heaviest(counts, weights * (df > 1)[counts.indices], KEY_TERMS)
+    chosen |= _among_heaviest(counts, weights, FOR_LATER)
     return select(with_data(counts, chosen), chosen)
 
 
@@ -35,7 +34,7 @@ def subjecthood(corpus: Corpus, analysis: Analysis) -> np.ndarray:
     """
     counts, size = analysis.counts, analysis.counts.shape[1]
     held, uses = np.bincount(counts.indices, minlength=size), np.bincount(counts.indices, counts.data, size)
-    titled = np.bincount(counts.indices[analysis.emphasis.data & PLACE == 0], minlength=size)
+    titled = np.bincount(counts.indices[places(analysis.emphasis) == 0], minlength=size)
     repeated = np.bincount(counts.indices[counts.data > 1], minlength=size)
     figures = np.flatnonzero((corpus.form_shapes == Shape.NUMBER)[corpus.tokens[1:-1]])
     beside = corpus.form_terms[corpus.tokens[np.append(figures, figures + 2)]]
@@ -44,21 +43,10 @@ def subjecthood(corpus: Corpus, analysis: Analysis) -> np.ndarray:
     return np.sqrt(headlined) * (repeated + 1) / (held + 6) * (1 - measuring) ** 2
 
 
-@kernel
-def _heaviest(starts: np.ndarray, weights: np.ndarray, places: int) -> np.ndarray:
-    """Mark the `places` heaviest positive entries of each row. Of equal ones, the earlier wins."""
-    chosen = np.zeros(len(weights), np.bool_)
-    best = np.empty(places + 1, np.int64)
-    for row in range(len(starts) - 1):
-        held = 0
-        for entry in range(starts[row], starts[row + 1]):
-            if weights[entry] > 0:
-                place = held
-                while place and weights[best[place - 1]] < weights[entry]:
-                    best[place] = best[place - 1]
-                    place -= 1
-                best[place] = entry
-                held += held < places
-        for place in range(held):
-            chosen[best[place]] = True
+def _among_heaviest(counts: csr_array, weights: np.ndarray, most: int) -> np.ndarray:
+    """Whether each entry is one of the `most` heaviest of its row."""
+    chosen = np.zeros(len(weights), bool)
+    chosen[heaviest(counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False), weights, most)[1]] = (
+        True
+    )
     return chosen

@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import subject_vectors
+from storygraph.chains.distance import soergel_table, story_vectors, subject_vectors
 from storygraph.chains.threads import Threads
-from storygraph.model.analysis import NAME, Analysis
+from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
+from storygraph.model.days import DAY
+from storygraph.model.emphasis import are_names
 from storygraph.model.fitted import Signals, Weights, chance, log_odds
 from storygraph.model.rarity import rarity
 from storygraph.model.sets import intersection
@@ -34,6 +36,15 @@ class Links:
         return subject_vectors(self.corpus, self.analysis, self.rows)
 
     @cached_property
+    def days(self) -> np.ndarray:
+        return self.corpus.times[self.rows] / DAY
+
+    @cached_property
+    def distances(self) -> np.ndarray:
+        """Soergel's, as the chain paper has them."""
+        return soergel_table(story_vectors(self.analysis.counts[self.rows], self.analysis.df, self.analysis.population))
+
+    @cached_property
     def likeness(self) -> np.ndarray:
         return _products(self.vectors)
 
@@ -50,7 +61,7 @@ class Links:
     def signals(self) -> Signals:
         analysis, terms = self.analysis, self.key_terms
         telling = with_data(terms, np.sqrt(rarity(analysis.df[terms.indices], analysis.population)))
-        names = with_data(self.vectors, self.vectors.data * (analysis.emphasis[self.rows].data >= NAME))
+        names = with_data(self.vectors, self.vectors.data * are_names(analysis.emphasis[self.rows]))
         storyline, sources, _, strengths = self.threads
         leads = ((sources == analysis.event[self.rows, None, None]) * strengths).max(axis=2)
         return {
@@ -72,8 +83,7 @@ class Links:
     @cached_property
     def repetition(self) -> np.ndarray:
         """From 0 to 1: how far the two tell the same news."""
-        days = self.corpus.times[self.rows] / 86400
-        return self.likeness**2 * np.exp(-np.nan_to_num(np.abs(days - days[:, None])) / FADES)
+        return self.likeness**2 * np.exp(-np.nan_to_num(np.abs(self.days - self.days[:, None])) / FADES)
 
     def concept(self, one: int, other: int) -> np.ndarray:
         """The columns of the terms of the most specific concept that holds both."""

@@ -1,12 +1,16 @@
 """A chain's figures in words, and a chain as a Markdown brief with citations."""
 
+from collections.abc import Iterator
+from itertools import zip_longest
+
 from storygraph.model.chain import Chain, Link, Step
+from storygraph.model.plurals import counted
 from storygraph.text.markdown import Source, Sources, escaped
 
 
 def coverage(step: Step) -> str:
-    size = "1 story" if step.event_size == 1 else f"{step.event_size:,} stories"
-    return f"{step.event}, {size}: {step.event_label}"
+    """A step's event, and how many stories cover it."""
+    return f"{step.event}, {counted(step.event_size, 'story', 'stories')}: {step.event_label}"
 
 
 def grounds(link: Link) -> str:
@@ -43,17 +47,26 @@ def as_markdown(chain: Chain, scores: bool = False) -> str:
     sources = Sources(Source(step.id, step.title, step.source, step.day, step.url) for step in cited)
     blocks = [f"# {escaped(chain.name or f'From “{chain.stories[0].title}” to “{chain.stories[-1].title}”')}"]
     for number, each in enumerate(chains):
-        blocks += [f"## Alternative {number}"] * bool(number)
-        blocks += [f"**{each.verdict.capitalize()}.** {escaped(each.reason)}"] if each.verdict else []
-        blocks += [f"Chain {each.id}: {figures(each)}."] * scores
-        for place, step in enumerate(each.stories):
-            blocks.append(f"### {step.day}: {escaped(step.title)} {sources.cite(step.id)}")
-            told = [step.sentence and f"“{escaped(step.sentence)}”", step.source and f"— {escaped(step.source)}"]
-            blocks += [f"> {' '.join(filter(None, told))}"] * any(told)
-            for link in each.links[place : place + 1]:
-                blocks.append(f"{'**Weak link.**' if link.weak else '↓'} {escaped(link.reason)}")
-                blocks += [f"Event {escaped(coverage(step))}. Link: {escaped(grounds(link))}."] * scores
+        if number:
+            blocks.append(f"## Alternative {number}")
+        blocks += _blocks(each, sources, scores)
     for heading, steps in asides(chain):
         listed = (f"- {step.day}: {escaped(step.title)} {sources.cite(step.id)}" for step in steps)
         blocks += [f"## {heading}", "\n".join(listed)]
     return "\n\n".join([*blocks, sources.section()]) + "\n"
+
+
+def _blocks(chain: Chain, sources: Sources, scores: bool) -> Iterator[str]:
+    if chain.verdict:
+        yield f"**{chain.verdict.capitalize()}.** {escaped(chain.reason)}"
+    if scores:
+        yield f"Chain {chain.id}: {figures(chain)}."
+    for step, link in zip_longest(chain.stories, chain.links):
+        yield f"### {step.day}: {escaped(step.title)} {sources.cite(step.id)}"
+        told = [step.sentence and f"“{escaped(step.sentence)}”", step.source and f"— {escaped(step.source)}"]
+        if any(told):
+            yield f"> {' '.join(filter(None, told))}"
+        if link:
+            yield f"{'**Weak link.**' if link.weak else '↓'} {escaped(link.reason)}"
+            if scores:
+                yield f"Event {escaped(coverage(step))}. Link: {escaped(grounds(link))}."

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storygraph.chains.distance import highest
 from storygraph.chains.links import Links
 from storygraph.model.analysis import NAME
 from storygraph.model.story import Story
+from storygraph.model.vectors import highest
 from storygraph.text.dates import is_calendar_word
 from storygraph.text.sentences import best_sentence, shortened
 
@@ -29,10 +29,8 @@ def shared(links: Links, one: int, other: int, language: str) -> Shared:
     """What the stories at these two places have in common."""
     telling = (links.vectors[[one]] * links.vectors[[other]]).toarray()[0]
     emphasis = links.analysis.emphasis[links.rows[[one, other]]].toarray()
-    best, concept = (
-        highest(telling * (telling > SLIGHT * telling.max(initial=0)), 2 * SHARED_WORDS),
-        links.concept(one, other),
-    )
+    best = highest(telling * (telling > SLIGHT * telling.max(initial=0)), 2 * SHARED_WORDS)
+    concept = links.concept(one, other)
     spelt = zip(links.corpus.words[best], (emphasis[:, best] >= NAME).all(axis=0))
     words = [(word, is_name) for word, is_name in spelt if not is_calendar_word(word, language)][:SHARED_WORDS]
     return Shared(
@@ -64,7 +62,7 @@ def link_reason(found: Shared, subjects: str, is_weak: bool) -> str:
         return ended(
             f"They have no subject in common, only words such as {subjects}" if subjects else "They share no word"
         )
-    return ended(f"Linked {'only ' * is_weak}by {subjects}")
+    return ended(f"Linked only by {subjects}" if is_weak else f"Linked by {subjects}")
 
 
 def ended(sentence: str) -> str:

@@ -69,7 +69,7 @@ class Route:
 
 def link_costs(links: Links, weights: Weights) -> np.ndarray:
     """The stories of `links` are in visiting order. No cost is negative, as A* requires."""
-    days = links.corpus.times[links.rows] / 86400
+    days = links.days
     span = days[-1] - days[0]
     progress = (days - days[0]) / span if span > 0 else np.linspace(0, 1, len(days))
     share = np.abs(progress - progress[:, None])

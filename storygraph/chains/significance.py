@@ -7,7 +7,6 @@ from datetime import date
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import highest, unit_rows
 from storygraph.chains.surroundings import Surroundings, top_mean
 from storygraph.model.analysis import PLACE
 from storygraph.model.arrays import positions
@@ -16,6 +15,7 @@ from storygraph.model.rarity import rarity
 from storygraph.model.sets import union
 from storygraph.model.sparse import with_data
 from storygraph.model.story import Story
+from storygraph.model.vectors import highest, unit_rows
 from storygraph.text.dates import mentions
 from storygraph.text.languages import language
 from storygraph.text.tokens import term_keys

@@ -7,10 +7,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.chains.affairs import Affair
-from storygraph.chains.distance import highest, subject_vectors
+from storygraph.chains.distance import subject_vectors
 from storygraph.chains.threads import Threads
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
+from storygraph.model.days import DAY
+from storygraph.model.vectors import highest
 
 RELEVANT = 0.25  # the least `relevance` of a step
 
@@ -33,7 +35,7 @@ class Surroundings:
     @cached_property
     def days(self) -> np.ndarray:
         """Undated stories come last, so they take the latest day that there is."""
-        days = self.corpus.times / 86400
+        days = self.corpus.times / DAY
         return np.nan_to_num(days, nan=np.nanmax(days, initial=0))
 
     @cached_property

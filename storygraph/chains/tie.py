@@ -7,11 +7,11 @@ speak of both affairs, each by its own chief terms.
 import numpy as np
 
 from storygraph.chains.affairs import WEEK
-from storygraph.chains.distance import highest
 from storygraph.chains.surroundings import Surroundings, top_mean
 from storygraph.model.analysis import PLACE
 from storygraph.model.fitted import Signals
 from storygraph.model.sparse import with_data
+from storygraph.model.vectors import highest
 
 CHIEF_TERMS = 12
 WITNESSES = 5  # the ends themselves and one stray round-up are not enough

@@ -31,7 +31,7 @@ def _doubts(steps: Sequence[Step], tie: float) -> Iterator[str]:
 
 def _grounds(link: Link, subjects: str) -> str:
     if link.concept:
-        return f"rests on {subjects}" + ", and the two stories have little else in common" * link.weak
+        return f"rests on {subjects}" + (", and the two stories have little else in common" if link.weak else "")
     return f"lies in no concept: the stories share {f'only words such as {subjects}' if subjects else 'no word'}"
 
 

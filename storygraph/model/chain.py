@@ -107,9 +107,7 @@ class Chain(Shown):
     stories: list[Step]
     links: list[Link]
     minedge: float
-    rank: (
-        float | None
-    )  # the share of its rivals, each with one look-alike for a step, that have a clearly lower minedge
+    rank: float | None  # the share of its rivals, each with a look-alike for one step, whose minedge is clearly lower
     dispersion: float | None  # None under three stories
     redundancy: float
     alternatives: list["Chain"] = field(default_factory=list)

@@ -22,7 +22,9 @@ def without_tracking(url: str) -> str:
         page, _, query = rest.partition("?")
         query = "&".join(field for field in query.split("&") if field and not _TRACKING.match(field))
         # Other fragments stay: they tell apart the posts of a live blog.
-        url = page + f"?{query}" * bool(query) + f"#{fragment}" * bool(fragment and not _TRACKING.match(fragment))
+        url = f"{page}?{query}" if query else page
+        if fragment and not _TRACKING.match(fragment):
+            url += f"#{fragment}"
     host_end = url.find("/", 8)
     return url[:host_end].lower() + url[host_end:] if host_end > 0 and "://" in url[:8] else url
 

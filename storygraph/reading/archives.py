@@ -36,13 +36,17 @@ class Allowance:
             )
 
 
+def damaged(name: str) -> InputError:
+    return InputError(f"{name} is damaged or incomplete.")
+
+
 def names_in_zip(stream: IO[bytes], name: str) -> list[str]:
     """Word files and workbooks are zip archives too, so this is where their size is checked."""
     try:
         with zipfile.ZipFile(stream) as archive:
             entries = archive.infolist()
     except DAMAGE:
-        raise InputError(f"{name} is damaged or incomplete.") from None
+        raise damaged(name) from None
     stream.seek(0, io.SEEK_END)
     Allowance(stream, name).spend(sum(entry.file_size for entry in entries))
     stream.seek(0)
@@ -58,7 +62,7 @@ def members(packing: str, stream: IO[bytes], name: str) -> list[tuple[str, Opene
         tarred = tarfile.open(fileobj=stream, mode="r:")  # noqa: SIM115 (the caller closes the stream)
         return [(entry.name, partial(tarred.extractfile, entry)) for entry in tarred if entry.isfile()]
     except DAMAGE:
-        raise InputError(f"{name} is damaged or incomplete.") from None
+        raise damaged(name) from None
 
 
 def unpacked(opener: Opener, name: str, allowance: Allowance) -> IO[bytes]:
@@ -71,7 +75,7 @@ def unpacked(opener: Opener, name: str, allowance: Allowance) -> IO[bytes]:
     except BaseException as fault:
         copy.close()
         if isinstance(fault, DAMAGE) or (isinstance(fault, OSError) and not fault.errno):  # as gzip and bz2 raise
-            raise InputError(f"{name} is damaged or incomplete.") from None
+            raise damaged(name) from None
         if isinstance(fault, RuntimeError):
             raise InputError(f"{name} is protected by a password. Unpack it first.") from None
         raise

@@ -60,10 +60,8 @@ class Inbox:
                 if found := source.look():
                     self._put(found)
                 pause = source.pause(None if once else every)
-                is_stream = pause == 0
-                if pause is None or (
-                    once and not is_stream and not (source.unfinished and time.monotonic() < patience)
-                ):
+                is_stream, is_awaited = pause == 0, source.unfinished and time.monotonic() < patience
+                if pause is None or (once and not is_stream and not is_awaited):
                     break
                 self._closed.wait(pause)
             self._put(None)

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from storygraph.chains.distance import soergel_table, unit_rows
+from storygraph.chains.distance import soergel_table
 from storygraph.chains.route import LEAP, UNUSED_STEP, Route
 from storygraph.chains.shortest import shortest_path
+from storygraph.model.vectors import unit_rows
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -7,7 +7,7 @@ from typing import IO
 
 from storygraph.errors import InputError
 from storygraph.reading import limits
-from storygraph.reading.archives import DAMAGE
+from storygraph.reading.archives import DAMAGE, damaged
 
 WIDEST_GAP = 100  # empty rows or columns
 _MODEST = 2_000_000  # cells. A smaller sheet keeps its row numbers.
@@ -28,7 +28,7 @@ def without_gaps(stream: IO[bytes], name: str) -> IO[bytes]:
                         for path in book.namelist():
                             copy.writestr(path, changed.get(path) or book.read(path))
     except (*DAMAGE, RuntimeError):
-        raise InputError(f"{name} is damaged or incomplete.") from None
+        raise damaged(name) from None
     stream.seek(0)
     return stream
 

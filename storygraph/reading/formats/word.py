@@ -30,6 +30,6 @@ def rows(stream: IO[bytes], name: str, options: ReadOptions) -> Rows:
         )
         for paragraph in document.iter("{*}p")
     )
-    text = io.BytesIO("\n\n".join(paragraphs).replace("\xa0", " ").encode())
+    text = io.BytesIO("\n\n".join(paragraphs).encode())
     found = format_of(File(text, name, replace(options, format="text", encoding="utf-8")))
     return found.rows(text, name, replace(options, encoding="utf-8"))

@@ -6,8 +6,9 @@ import numpy as np
 
 from storygraph.errors import NotFound
 from storygraph.model.chain import Concept, ConceptView
+from storygraph.model.groups import group_of
 from storygraph.model.sets import difference, unique
-from storygraph.store.described import concept_ids, shown_words
+from storygraph.store.described import concept_ids, concepts_with_id, shown_words
 from storygraph.store.layout.concepts import CONCEPT_KEY, HOLDERS, PARENTS, STORY_CONCEPTS, SUPPORT, TERMS
 from storygraph.store.layout.events import DF
 from storygraph.store.layout.words import TERM_KEY
@@ -23,7 +24,8 @@ def concepts(snapshot: Snapshot, words: str = "", *, limit: int | None = 20) -> 
 
 def concept(snapshot: Snapshot, name: str, *, limit: int | None = 20) -> ConceptView:
     """A concept by its id, or the largest with these words; with at most `limit` of each kind of neighbour."""
-    found = _with_id(snapshot, name) if is_concept_id(name) else _with_words(snapshot, name)
+    snapshot.require_analysis()
+    found = concepts_with_id(snapshot, name) if is_concept_id(name) else _with_words(snapshot, name)
     if not len(found):
         raise NotFound(f"No concept has the id or words {name!r}. List them with `storygraph concepts`.")
     number = _largest_first(snapshot, found)[0]
@@ -48,16 +50,11 @@ def extent(snapshot: Snapshot, terms: np.ndarray) -> np.ndarray:
     return holders[held == len(terms)]
 
 
-def commonest_first(snapshot: Snapshot, lengths: np.ndarray, terms: np.ndarray) -> list[list[str]]:
+def _commonest_first(snapshot: Snapshot, lengths: np.ndarray, terms: np.ndarray) -> list[list[str]]:
     """Termsets as words."""
-    order = np.lexsort((snapshot[TERM_KEY][terms], -snapshot[DF][terms], np.arange(len(lengths)).repeat(lengths)))
+    order = np.lexsort((snapshot[TERM_KEY][terms], -snapshot[DF][terms], group_of(lengths)))
     shown = iter(shown_words(snapshot, terms[order]))
     return [[next(shown) for _ in range(length)] for length in lengths.tolist()]
-
-
-def _with_id(snapshot: Snapshot, name: str) -> np.ndarray:
-    snapshot.require_analysis()
-    return np.flatnonzero((snapshot[CONCEPT_KEY].all() >> 8 == int(name[1:], 16)) & (snapshot[SUPPORT].all() > 0))
 
 
 def _with_words(snapshot: Snapshot, words: str) -> np.ndarray:
@@ -73,7 +70,7 @@ def _with_terms(snapshot: Snapshot, terms: np.ndarray) -> np.ndarray:
     found, reached = np.empty(0, np.int32), snapshot[STORY_CONCEPTS].get(extent(snapshot, terms))[1]
     while len(reached := difference(reached, found)):
         lengths, held = snapshot[TERMS].get(reached)
-        shared = np.bincount(np.arange(len(reached)).repeat(lengths), np.isin(held, terms), len(reached))
+        shared = np.bincount(group_of(lengths), np.isin(held, terms), len(reached))
         found = np.append(found, reached[shared == len(terms)])
         reached = snapshot[PARENTS].get(reached[shared == len(terms)])[1]
     return found
@@ -85,5 +82,5 @@ def _largest_first(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
 
 def _described(snapshot: Snapshot, numbers: np.ndarray, limit: int | None = None) -> list[Concept]:
     numbers = _largest_first(snapshot, numbers)[:limit]
-    terms = commonest_first(snapshot, *snapshot[TERMS].get(numbers))
+    terms = _commonest_first(snapshot, *snapshot[TERMS].get(numbers))
     return list(map(Concept, concept_ids(snapshot, numbers), terms, snapshot[SUPPORT][numbers].tolist()))

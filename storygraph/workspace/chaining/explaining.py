@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from storygraph.chains.coherence import Coherence, coherence, dispersion, redundancy
-from storygraph.chains.distance import soergel_table, story_vectors
 from storygraph.chains.reasons import Quoter, link_reason, shared, subjects
 from storygraph.chains.tie import bridges
 from storygraph.chains.verdict import TIED, verdict
@@ -32,7 +31,6 @@ def explain(legs: Legs, stories: list[int], method: str, scoring: Scoring, stops
     snapshot, numbers, path = legs.snapshot, np.array(stories), legs.through(stops)
     links, texts, quote = links_among(snapshot, numbers, legs.weights["link"]), snapshot.stories(numbers), Quoter()
     corpus, analysis = links.corpus, links.analysis
-    distances = soergel_table(story_vectors(analysis.counts[links.rows], analysis.df, analysis.population))
     window, scores = _scores(snapshot, numbers, scoring)
     left_out, both = _left_out(snapshot, numbers, path), _bridges(numbers, path)
     described = steps(snapshot, [*stories, *left_out, *both])
@@ -45,7 +43,7 @@ def explain(legs: Legs, stories: list[int], method: str, scoring: Scoring, stops
         holders = extent(snapshot, corpus.terms[links.concept(one, other)])
         joined.append(
             Link(
-                distance=round(float(distances[one, other]), 6),
+                distance=round(float(links.distances[one, other]), 6),
                 words=found.words,
                 names=found.names,
                 concept=found.concept,
@@ -67,7 +65,7 @@ def explain(legs: Legs, stories: list[int], method: str, scoring: Scoring, stops
         links=joined,
         minedge=_rounded(scores.minedge),
         rank=scores.rank,
-        dispersion=dispersion(distances, scoring.theta),
+        dispersion=dispersion(links.distances, scoring.theta),
         redundancy=redundancy(np.where(originals >= 0, originals, numbers), analysis.event[links.rows]),
         verdict=judged,
         reason=reason,

@@ -5,6 +5,7 @@ import numpy as np
 from storygraph.chains.links import Links
 from storygraph.chains.surroundings import Surroundings
 from storygraph.chains.threads import Threads
+from storygraph.model.days import DAY
 from storygraph.model.fitted import Weights
 from storygraph.model.sets import unique
 from storygraph.store.layout.concepts import HOLDERS, IN_LATTICE, KEY_TERMS
@@ -15,7 +16,7 @@ from storygraph.store.layout.storylines import SOURCES, STORYLINE, STRENGTHS
 from storygraph.store.snapshot import Snapshot
 
 ROUNDS = (10, 30)  # developments whose key terms are added to an end's own, at the first step and the second
-WEEK = 7 * 86400
+WEEK = 7 * DAY
 KIN, BETWEEN, BEYOND = 50, 300, 60  # developments: near each end; between the ends; on both subjects at any time
 FOLLOWERS = 60  # other stories of the developments nearest to each end
 EXACT = 2.0**20  # weights are whole multiples of 1 / EXACT, so that their sums do not depend on the order of adding

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from storygraph.chains.distance import soergel_table, story_vectors
+from storygraph.chains.distance import story_vectors
 from storygraph.chains.route import Route, link_costs
 from storygraph.chains.shortest import CLIQUE, MAX_DISTANCE, shortest_path
 from storygraph.chains.verdict import TIED
@@ -66,9 +66,7 @@ def _by_turning_points(legs: Legs, stops: list[int], avoided: set[int], steering
     links = links_among(snapshot, stories, weights["link"])
     costs, events = link_costs(links, weights["route"]), snapshot[EVENT][stories]
     if steering.max_distance is not None:
-        analysis = links.analysis
-        distances = soergel_table(story_vectors(analysis.counts[links.rows], analysis.df, analysis.population))
-        costs[distances > steering.max_distance] = np.inf
+        costs[links.distances > steering.max_distance] = np.inf
 
     def search(used: list[int]) -> list[int]:
         uses = (events[:, None] == snapshot[EVENT][np.array(used, int)]).sum(axis=1)

@@ -36,10 +36,8 @@ def stops_of(snapshot: Snapshot, start: str, goal: str, via: list[str]) -> list[
     stops = snapshot.in_order(asked).tolist()
     if stops.index(first) > stops.index(last):
         log.info("Swapped the ends, because {} comes before {}.".format(*snapshot.ids([last, first])))
-    for story in {stops[0], stops[-1]} - {first, last}:
-        raise UsageError(
-            f"The story {snapshot.ids([story])[0]} was not published between the two ends. Leave out that --via."
-        )
+    if outside := snapshot.ids([story for story in (stops[0], stops[-1]) if story not in (first, last)]):
+        raise UsageError(f"The story {outside[0]} was not published between the two ends. Leave out that --via.")
     return stops
 
 
