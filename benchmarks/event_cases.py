@@ -73,7 +73,6 @@ class Case:
             batch = Batch(scratch.window(scratch.all_stories(), tokens=True), Settings(), every, every, is_refit=True)
             counts.update(scratch, batch)
             corpus, analysis = batch.corpus, batch.analysis
-            analysis.weights = analysis.counts  # no term is dropped
             self.profiles, self.causal = (Profiles.of(corpus, analysis, causal) for causal in (False, True))
             self.original = np.where(corpus.copy_of < 0, np.arange(len(corpus)), corpus.copy_of)
             by_id, row_of = {story["id"]: story for story in stories}, dict(zip(corpus.ids, self.original.tolist()))

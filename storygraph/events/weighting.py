@@ -1,6 +1,7 @@
 """Topics and term weights for newly counted stories: all at once, or window by window as in a stream."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from storygraph.model.analysis import Analysis
 from storygraph.model.sets import unique
 from storygraph.model.settings import Settings
 from storygraph.model.sparse import entries_by_column, select, with_data
+from storygraph.threads import LARGE_BATCH, second_thread
 
 WINDOW = 50
 BLEND_EFFORT = 600_000  # the default detector does not use the topics, so it spends less on them than the paper's
@@ -66,7 +68,7 @@ def windows(analysis: Analysis, rows: np.ndarray) -> Iterator[tuple[np.ndarray, 
     while start < len(stream):
         end = start + (WINDOW if start >= WINDOW else 1)
         yield stream[max(start, done) : end], df, start
-        np.add.at(df, analysis.counts[stream[start:end]].indices, 1)
+        np.add.at(df, analysis.counts[stream[start:end]].indices, np.int32(1))
         start = end
 
 
@@ -74,31 +76,53 @@ def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> We
     """Eqs. 20 and 21, and batched LDA: a story is weighed by earlier windows, and joins the model with its own."""
     stream, model = _stream(analysis, rows), analysis.word_topics.toarray()
     totals, vocabulary, kept = model.sum(axis=0), 0, np.ones(len(model), bool)
-    weights, story_topics = [], []
-    for fresh, df, before in windows(analysis, rows):
-        if settings.reduce != "none" and before >= WINDOW:
-            kept = kept_terms(settings.reduce, df, before, settings.proportion) | (df == 0)
-        vocabulary = vocabulary or int(np.count_nonzero(df))
-        counts = analysis.counts[fresh]
-        terms, modelled = _narrowed(select(counts, kept[counts.indices]))
-        topics = infer_topics(modelled, model[terms], totals, vocabulary + 1, settings.sweeps, analysis.keys[fresh])
-        association = topical_association(modelled, topics, model[terms], totals, vocabulary + 1, folded_in=True)
-        weights.append(
-            _widened(weigh(settings.scheme, modelled, df[terms], before, association).data, counts, kept).data
-        )
-        story_topics.append(csr_array(topics))
-
-        size = WINDOW if before >= WINDOW else 1
-        if before + size <= len(stream):
-            counts = analysis.counts[stream[before : before + size]]
-            vocabulary += int(np.count_nonzero(df[unique(counts.indices)] == 0))
+    jobs: list[Future[tuple[np.ndarray, csr_array]]] = []
+    with second_thread(len(rows) >= LARGE_BATCH) as aside:  # one window is weighed while the model takes it in
+        for fresh, df, before in windows(analysis, rows):
+            if settings.reduce != "none" and before >= WINDOW:
+                kept = kept_terms(settings.reduce, df, before, settings.proportion) | (df == 0)
+            vocabulary = vocabulary or int(np.count_nonzero(df))
+            counts = analysis.counts[fresh]
             terms, modelled = _narrowed(select(counts, kept[counts.indices]))
-            _, learnt = fit_topics(modelled, settings.topics, settings.sweeps, model[terms], before, totals, vocabulary)
-            model[terms] += learnt
-            totals = totals + learnt.sum(axis=0)
-            analysis.fitted = before + size
+            known = _Known(before, df[terms], model[terms], totals, vocabulary + 1)
+            wait(jobs[-2:-1])  # or a backlog could fill the memory
+            jobs.append(aside(_fold_in, counts, kept, modelled, analysis.keys[fresh], known, settings))
+
+            size = WINDOW if before >= WINDOW else 1
+            if before + size <= len(stream):
+                counts = analysis.counts[stream[before : before + size]]
+                vocabulary += int(np.count_nonzero(df[unique(counts.indices)] == 0))
+                terms, modelled = _narrowed(select(counts, kept[counts.indices]))
+                _, learnt = fit_topics(
+                    modelled, settings.topics, settings.sweeps, model[terms], before, totals, vocabulary
+                )
+                model[terms] += learnt
+                totals = totals + learnt.sum(axis=0)
+                analysis.fitted = before + size
+    weights, story_topics = zip(*(job.result() for job in jobs))
     analysis.topic_sizes, weighed = totals, with_data(analysis.counts[rows], np.concatenate(weights))
     return Weighed(weighed, vstack(story_topics, "csr"), np.arange(len(model)), csr_array(model))
+
+
+class _Known(NamedTuple):
+    """What the earlier windows say, of one window's modelled terms."""
+
+    stories: int
+    df: np.ndarray
+    word_topics: np.ndarray
+    totals: np.ndarray
+    vocabulary: int
+
+
+def _fold_in(
+    counts: csr_array, kept: np.ndarray, modelled: csr_array, seeds: np.ndarray, known: _Known, settings: Settings
+) -> tuple[np.ndarray, csr_array]:
+    """A window's weights, one for each entry of `counts`, and its stories' topics."""
+    frozen = known.word_topics, known.totals, known.vocabulary
+    topics = infer_topics(modelled, *frozen, settings.sweeps, seeds)
+    association = topical_association(modelled, topics, *frozen, folded_in=True)
+    weights = weigh(settings.scheme, modelled, known.df, known.stories, association)
+    return _widened(weights.data, counts, kept).data, csr_array(topics)
 
 
 def _stream(analysis: Analysis, rows: np.ndarray) -> np.ndarray:

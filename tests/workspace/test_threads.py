@@ -7,6 +7,7 @@ import pytest
 
 import storygraph
 from storygraph import StoreError, threads
+from storygraph.events import weighting
 from storygraph.store import pages
 from storygraph.store.layout.stories import TIME
 from storygraph.text import tokens
@@ -19,8 +20,8 @@ from storygraph.workspace.stages import events, names
 def threaded(monkeypatch):
     """As if every batch were large."""
     monkeypatch.setattr(threads, "THREADS", 2)
-    monkeypatch.setattr(stages, "LARGE_BATCH", 1)
-    monkeypatch.setattr(stories, "LARGE_BATCH", 1)
+    for module in (stages, stories, weighting):
+        monkeypatch.setattr(module, "LARGE_BATCH", 1)
 
 
 def pages_of(path):
@@ -28,21 +29,21 @@ def pages_of(path):
         return dict(database.execute("SELECT key, bytes FROM page WHERE key != 'header'"))
 
 
-def built(path, sample):
+def built(path, sample, **settings):
     with storygraph.open(path) as graph:
         for batch in (sample[:120], sample[120:]):
             graph.ingest(batch)
-            graph.detect()
+            graph.detect(**settings)
         return pages_of(path), graph.status() | {"store": None, "ingests": None}
 
 
-@pytest.mark.parametrize("room", [pages.ROOM, 0])
-def test_a_second_thread_changes_no_byte(tmp_path, sample, monkeypatch, threaded, room):
+@pytest.mark.parametrize(("room", "online"), [(pages.ROOM, False), (0, False), (pages.ROOM, True)])
+def test_a_second_thread_changes_no_byte(tmp_path, sample, monkeypatch, threaded, room, online):
     monkeypatch.setattr(pages, "ROOM", room)
     monkeypatch.setattr(tokens, "BYTES_AT_ONCE", 5000)
-    together = built(tmp_path / "two.db", sample)
+    together = built(tmp_path / "two.db", sample, online=online)
     monkeypatch.setattr(threads, "THREADS", 1)
-    assert built(tmp_path / "one.db", sample) == together
+    assert built(tmp_path / "one.db", sample, online=online) == together
 
 
 @pytest.mark.parametrize(("stage", "error"), [(names, MemoryError), (events, KeyboardInterrupt)])

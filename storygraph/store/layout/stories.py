@@ -14,6 +14,7 @@ from storygraph.store.index import Index
 from storygraph.store.tables import Column, Lists, Records, Texts
 
 RECORD = Records("story.record", rows=8)  # see `as_row`
+SAID = 8  # so many fields of a record come from the export. Its ingest and its language follow
 ID = Texts("story.id", rows=512)
 KEY = Column("story.key", "<u8")  # `id_keys` of the id. It outlasts a removal, to find the story's node in Neo4j
 TIME = Column("story.time", "<f8", np.nan)  # seconds since 1970; NaN if undated

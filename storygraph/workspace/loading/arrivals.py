@@ -4,18 +4,21 @@ import os
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
+from storygraph.model.arrays import pieces
 from storygraph.model.story import Story
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.loading.claims import are_claimed, first_keys, identify
 from storygraph.workspace.loading.history import VERSIONS
-from storygraph.workspace.loading.identity import oldest_first
+from storygraph.workspace.loading.identity import are_repeats, oldest_first
 
 BATCH_STORIES, BATCH_CHARACTERS = 30_000, 24_000_000
 HELD_CHARACTERS = 60_000_000  # beyond this, rows wait in a temporary file
+_COMPARED_AT_ONCE = 2000
 _ROW_CHARACTERS = 400  # about what a row costs apart from its text
 
 
@@ -46,14 +49,20 @@ class Arrivals:
         self._characters += sum(len(row.text) + _ROW_CHARACTERS for row in batch)
         self._rows += batch if self._characters <= HELD_CHARACTERS else map(self._put_aside, batch)
 
-    def divided(self, snapshot: Snapshot) -> tuple[Iterator[Story], Iterator[Story]]:
-        """The rows whose id and address nothing else has, which are most. And the others, oldest first."""
+    def divided(self, snapshot: Snapshot, language: str | None) -> tuple[Iterator[Story], Iterator[Story]]:
+        """The rows whose id and address nothing else has, which are most. And the others, oldest first.
+
+        Rows that only repeat a stored story are in neither, unless it is to be read in another `language`.
+        """
         keys, owners = np.concatenate(self._keys), np.concatenate(self._owners)
         _, inverse, uses = np.unique(keys, return_inverse=True, return_counts=True)
         is_contested = np.zeros(len(self), bool)
         is_contested[owners[(uses[inverse] > 1) | are_claimed(snapshot, keys)]] = True
         is_contested[self._with_versions] = True
-        contested = sorted(np.flatnonzero(is_contested).tolist(), key=lambda at: oldest_first(self._row(at)))
+        contested: list[int] = []
+        for some in pieces(np.flatnonzero(is_contested).tolist(), _COMPARED_AT_ONCE):
+            contested += compress(some, ~are_repeats(snapshot, list(map(self._row, some)), language))
+        contested.sort(key=lambda at: oldest_first(self._row(at)))
         return map(self._row, np.flatnonzero(~is_contested).tolist()), map(self._row, contested)
 
     def _put_aside(self, row: Story) -> int:

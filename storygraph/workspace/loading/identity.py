@@ -6,10 +6,13 @@ from itertools import count
 from typing import Any
 from zlib import crc32
 
+import numpy as np
+
 from storygraph.errors import UsageError
 from storygraph.model.story import Story
 from storygraph.reading.addresses import address_key, without_tracking
 from storygraph.reading.values import GUID_SCOPE
+from storygraph.store.layout.stories import RECORD, SAID, as_row
 from storygraph.store.layout.versions import HISTORY
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.loading.claims import Register, address_claim, address_of, content_of, holders, ladders
@@ -92,6 +95,18 @@ class Settlement:
 
     def _is_stored(self, name: str) -> bool:
         return self._is_taken[name] if name in self._is_taken else self._snapshot.numbers_of([name])[0] >= 0
+
+
+def are_repeats(snapshot: Snapshot, rows: Sequence[Story], language: str | None) -> np.ndarray:
+    """Whether each row is the only one that a stored story was made from, so that settling it would change nothing."""
+    numbers = snapshot.numbers_of(row.id for row in rows)
+    stored = zip(rows, snapshot[RECORD].get(numbers), snapshot[HISTORY].get(numbers))
+    return np.array(
+        [
+            bool(record and not history and as_row(row)[:SAID] == record[:SAID] and language in (None, record[-1]))
+            for row, record, history in stored
+        ]
+    )
 
 
 def oldest_first(row: Story) -> tuple[Any, ...]:

@@ -84,7 +84,7 @@ def add_stories(
         with session.writing() as snapshot:
             number = result.number or max((ingest.number for ingest in snapshot.header.ingests), default=0) + 1
             first, tally, revised = snapshot.size("story"), Tally(), set[int]()
-            unshared, contested = arrivals.divided(snapshot)
+            unshared, contested = arrivals.divided(snapshot, chosen)
             for batch in batches(unshared):
                 _stamp(snapshot, batch, number, chosen)
                 file_unshared(snapshot, put_stories(snapshot, batch), batch)
