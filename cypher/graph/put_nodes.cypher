@@ -1,8 +1,5 @@
-// += keeps any property that someone added to the node. Times travel as text, which is far quicker to send.
-UNWIND $rows AS row
-MERGE (node:_Storygraph {_key: row._key})
-SET node:$($label), node += row
+// Each property comes as a list. += keeps any other that someone added to the node.
+UNWIND range(0, size($keys) - 1) AS i
+MERGE (node:_Storygraph {_key: $keys[i]})
+SET node:{{label}}, node += { {{properties}} }
 REMOVE node:_Removed
-WITH node, row
-UNWIND [name IN $times WHERE row[name] IS NOT NULL] AS name
-SET node[name] = datetime(row[name])

@@ -6,15 +6,7 @@ import pytest
 from neo4j.time import DateTime
 
 import storygraph
-from storygraph.store.neo4j.client import Lease
-
-# These quote words or rank them by rarity, and are written only when their own node changes.
-CAPTIONS = {
-    "Story": ["terms"],
-    "Event": ["label", "headline"],
-    "Topic": ["words", "label"],
-    "Concept": ["terms", "label"],
-}
+from storygraph.store.neo4j.lease import Lease
 
 
 class Cut(BaseException):
@@ -64,16 +56,12 @@ def assert_published(cypher):
         }
         return {name: value for name, value in native.items() if not name.startswith("_")}
 
-    def edges(found, captions):
-        def shown(data):
-            return data | {"words": len(data["words"])} if data["kind"] == "LEADS_TO" and not captions else data
-
-        return Counter((source, target, repr(sorted(shown(data).items()))) for source, target, data in found)
+    def edges(found):
+        return Counter((source, target, repr(sorted(data.items()))) for source, target, data in found)
 
     def without_captions(nodes):
-        return {
-            n: {k: v for k, v in data.items() if k not in CAPTIONS.get(data["kind"], ())} for n, data in nodes.items()
-        }
+        """An event's label ranks its words by how rare they were when it last changed."""
+        return {name: data | {"label": ""} if data["kind"] == "Event" else data for name, data in nodes.items()}
 
     def check(workspace, labels=None, captions=False):
         names, nodes = {}, {}
@@ -90,6 +78,6 @@ def assert_published(cypher):
         assert len(names) == len(nodes)
         assert shown(nodes) == shown(dict(expected.nodes(data=True)))
         held = ((names[a], names[b], {"kind": kind, **public(properties)}) for a, b, kind, properties in links)
-        assert edges(held, captions) == edges(expected.edges(data=True), captions)
+        assert edges(held) == edges(expected.edges(data=True))
 
     return check

@@ -15,15 +15,15 @@ from storygraph.errors import StoreBusy, StoreError
 from storygraph.store import open_store
 from storygraph.store.chains import put_chain
 from storygraph.store.neo4j import client as neo4j_client
-from storygraph.store.neo4j import publish
-from storygraph.store.neo4j.client import Lease
+from storygraph.store.neo4j import lease, publish
+from storygraph.store.neo4j.lease import Lease
 
 # A writer that stops for good just before it commits one of the graph's transactions.
 STUCK_DETECT = """
 import sys, threading, time, storygraph
 from storygraph import cypher
-from storygraph.store.neo4j import client as neo4j_client
-neo4j_client.LEASE_SECONDS, query, asked = 2, cypher.query, []
+from storygraph.store.neo4j import lease
+lease.LEASE_SECONDS, query, asked = 2, cypher.query, []
 def stuck(name):
     asked.append(name)
     if name == "store/extend_lease" and asked.count("graph/link") > 1 and not threading.current_thread().daemon:
@@ -95,7 +95,7 @@ def test_a_server_that_stops_halfway_loses_nothing(
 
     def write_then_kill(self, *statements):
         records = write(self, *statements)
-        if statements[-1][1].get("label") == "Event":
+        if (statements[-1].placeholders or {}).get("label") == "Event":
             neo4j_server.kill()
         return records
 
@@ -115,8 +115,8 @@ def test_a_server_that_stops_halfway_loses_nothing(
 def test_a_commit_with_an_unknown_outcome_is_made_once(remote, sample, assert_published, monkeypatch):
     commit, calls = neo4j.Session.execute_write, itertools.count()
 
-    def lose_the_answer(self, work):
-        records = commit(self, work)
+    def lose_the_answer(self, work, attempt):
+        records = commit(self, work, attempt)
         if next(calls) % 2 == 0:
             raise neo4j.exceptions.IncompleteCommit("the connection broke")
         return records
@@ -138,7 +138,7 @@ def test_an_interrupt_while_the_driver_packs_stays_an_interrupt(remote):
 def test_a_writer_that_lost_its_lease_cannot_commit(neo4j_db, monkeypatch):
     with storygraph.open(neo4j_db) as stalled, storygraph.open(neo4j_db) as other:
         with pytest.raises(StoreBusy, match="stalled"), monkeypatch.context() as patch:
-            patch.setattr(neo4j_client, "LEASE_SECONDS", 0.2)
+            patch.setattr(lease, "LEASE_SECONDS", 0.2)
             patch.setattr(Lease, "_renew", lambda self: None)
             with stalled.session.writing() as snapshot:
                 snapshot.tally(stories=5)
@@ -148,7 +148,7 @@ def test_a_writer_that_lost_its_lease_cannot_commit(neo4j_db, monkeypatch):
 
 
 def test_a_slow_writer_keeps_its_lease(neo4j_db, monkeypatch):
-    monkeypatch.setattr(neo4j_client, "LEASE_SECONDS", 1.5)
+    monkeypatch.setattr(lease, "LEASE_SECONDS", 1.5)
     with (
         closing(open_store(neo4j_db)) as slow,
         closing(open_store(neo4j_db)) as other,

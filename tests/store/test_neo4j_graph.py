@@ -40,6 +40,18 @@ def test_adding_a_story_leaves_the_others_words_alone(analysed, remote, cypher, 
     assert_published(remote)
 
 
+def test_whatever_quotes_a_word_follows_its_commonest_spelling(analysed, remote, cypher, assert_published):
+    analysed.copy(remote.session.store.address)
+    quoted = "MATCH (:Event)-[r:LEADS_TO]->() UNWIND r.words AS word MATCH (t:Topic) WHERE word IN t.words "
+    quoted += "MATCH (c:Concept) WHERE word IN c.terms RETURN DISTINCT word ORDER BY word"
+    words = [word for (word,) in cypher(quoted) if word.islower() and not word.endswith("s")]
+    remote.ingest({"id": "plurals", "text": " ".join(f"{word}s" for word in words * 300)})
+    assert set(words) - {word for (word,) in cypher(quoted)}
+    assert_published(remote)
+    remote.remove("plurals")
+    assert_published(remote)
+
+
 def test_other_peoples_nodes_are_left_alone(remote, sample, cypher, assert_published):
     cypher(
         """CREATE (story:Story {id: 's001', title: 'Mine', mine: 1})-[:REPORTS]->(:Event {id: 'E1', mine: 2}),

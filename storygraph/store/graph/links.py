@@ -19,7 +19,7 @@ from storygraph.store.graph.nodes import (
     rounded,
     topic_shares,
 )
-from storygraph.store.layout import concepts, developments, events, names, stories, storylines
+from storygraph.store.layout import concepts, developments, events, names, stories, storylines, words
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.storylines import edges_into, leads
 from storygraph.store.tables import Column, Lists, Table
@@ -42,7 +42,7 @@ class Link:
     type: str
     source: Label
     target: Label
-    tables: Sequence[Table]  # when a source's row of one of these changes, so may its relationships
+    tables: Sequence[Table]  # when a row of these that bears on a source changes, so may its relationships
     read: Callable[[Snapshot, np.ndarray], Edges]
     is_inward: bool = False  # it is stored with the node that it points to, which then counts as its `source`
 
@@ -82,10 +82,11 @@ def _mentions(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
 
 def _leads_to(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
     edges = edges_into(snapshot, numbers)
-    words = np.fromiter((lead.words for lead in leads(snapshot, edges)), object)
-    return Edges(positions(edges.target, numbers), edges.source, {"words": words, "strength": edges.strength})
+    reasons = np.fromiter((lead.words for lead in leads(snapshot, edges)), object)
+    return Edges(positions(edges.target, numbers), edges.source, {"words": reasons, "strength": edges.strength})
 
 
+_LEAD_TABLES = storylines.SOURCES, storylines.STRENGTHS, storylines.SOURCE_TERMS, words.TERM_FORM
 LINKS = (
     _pointer("COPY_OF", STORY, STORY, stories.COPY_OF),
     Link("CONTAINS", STORY, WORD, [events.COUNTS, events.WEIGHTS], _contains),
@@ -94,9 +95,7 @@ LINKS = (
     _listed("IN_CONCEPT", STORY, CONCEPT, concepts.STORY_CONCEPTS),
     Link("MENTIONS", STORY, NAME, [names.MENTIONS], _mentions),
     _pointer("PART_OF", EVENT, STORYLINE, storylines.STORYLINE),
-    Link(
-        "LEADS_TO", EVENT, EVENT, [storylines.SOURCES, storylines.STRENGTHS, storylines.SOURCE_TERMS], _leads_to, True
-    ),
+    Link("LEADS_TO", EVENT, EVENT, _LEAD_TABLES, _leads_to, is_inward=True),
     _pointer("FIRST_STORY", EVENT, STORY, events.FIRST),
     _pointer("BROKE_IN", EVENT, STORY, developments.BROKE),
     # A concept that goes keeps its rows, so only its support tells that it has come back.

@@ -27,7 +27,7 @@ DIGITS = 6  # significant digits: more would only show the noise of 32-bit float
 
 @dataclass(frozen=True)
 class Properties:
-    tables: Sequence[Table]  # when a node's row of one of these changes, so may these properties
+    tables: Sequence[Table]  # when a row of these that bears on a node changes, so may these properties
     of: Callable[[Snapshot, np.ndarray], Columns]
 
 
@@ -87,9 +87,12 @@ def _story_words(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
     found = {
         "terms": _split(described.shown_words(snapshot, counts["term"][heaviest_first]), lengths),
         "weights": _split(rounded(weights[heaviest_first]).tolist(), lengths),
-        "topics": topic_shares(snapshot, numbers).tolist(),
     }
     return _once_analysed(snapshot, numbers, found)
+
+
+def _story_topics(snapshot: Snapshot, numbers: np.ndarray) -> Columns:
+    return _once_analysed(snapshot, numbers, {"topics": topic_shares(snapshot, numbers).tolist()})
 
 
 def _word(snapshot: Snapshot, terms: np.ndarray) -> Columns:
@@ -159,7 +162,8 @@ STORY = Label(
     [
         Properties([stories.RECORD], _story_record),
         Properties([events.EVENT, events.NOVELTY, events.FIRST, developments.KIND], _story_standing),
-        Properties([events.EVENT, events.WEIGHTS, events.STORY_TOPICS], _story_words),
+        Properties([events.EVENT, events.WEIGHTS, words.TERM_FORM], _story_words),
+        Properties([events.EVENT, events.STORY_TOPICS], _story_topics),
     ],
     stories.KEY,
 )
@@ -179,8 +183,12 @@ STORYLINE = Label(
     ],
 )
 NAME = Label("Name", names.MENTIONED, name_texts, [Properties([names.NAME_SPELLING], _name)], names.NAME_KEY, salt=1)
-TOPIC = Label("Topic", events.TOPIC_SIZE, _numbered(topic_id), [Properties([events.TOPIC_TERMS], _topic)])
-CONCEPT = Label("Concept", concepts.SUPPORT, described.concept_ids, [Properties([concepts.SUPPORT], _concept)])
+TOPIC = Label(
+    "Topic", events.TOPIC_SIZE, _numbered(topic_id), [Properties([events.TOPIC_TERMS, words.TERM_FORM], _topic)]
+)
+CONCEPT = Label(
+    "Concept", concepts.SUPPORT, described.concept_ids, [Properties([concepts.SUPPORT, words.TERM_FORM], _concept)]
+)
 
 LABELS = (STORY, WORD, EVENT, STORYLINE, NAME, TOPIC, CONCEPT)
 LEFT_OUT_WHEN_LEAN = (WORD, CONCEPT)

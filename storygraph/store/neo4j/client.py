@@ -1,33 +1,22 @@
-"""The connection to Neo4j: running named queries, the writer's lease, and errors in plain words."""
+"""The connection to Neo4j: running named queries, and errors in plain words."""
 
 import logging
 import re
-import threading
-import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import cycle
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
-from uuid import uuid4
 
 import neo4j
 from neo4j import exceptions
 
 import storygraph.cypher as cypher
-from storygraph.errors import StoreBusy, StoreError, StoreReadOnly
-
-Item = TypeVar("Item")
-# A query's name, its parameters and, for a query with placeholders, the text that we put in their place.
-Statement = tuple[str, dict[str, Any]] | tuple[str, dict[str, Any], dict[str, str]]
+from storygraph.errors import StoreError, StoreReadOnly
 
 SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
 OLDEST_SERVER = (5, 26)
 PATIENCE = 5  # seconds to reach the server at first, so that a wrong address is soon reported
 RETRY_SECONDS = 30  # after a passing fault, which gives a cluster time to elect a leader
-LEASE_SECONDS = 10  # how long a killed writer keeps the next one waiting
-# The lease is written on several nodes. A transaction locks one until it commits, so several can commit side by side.
-SEATS = [f"writer:{number}" for number in range(6)]
 
 READ_ONLY = (
     "Neo.ClientError.Security.Forbidden",
@@ -37,13 +26,6 @@ READ_ONLY = (
 
 # The driver logs each retry, which Python would print beside our one line about the cause.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-
-
-class _Unlogged(list):
-    """The driver formats every parameter for its debug log, even if that is off, which takes longer than sending it."""
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} items>"
 
 
 class Client:
@@ -77,10 +59,20 @@ class Client:
         with suppress(BufferError):  # see `explained`
             self._driver.close()
 
-    def run(self, name: str, **parameters: Any) -> list[neo4j.Record]:
-        """Reads go to a cluster's leader too, because another member may not have the latest commit yet."""
+    def run(self, name: str, placeholders: Mapping[str, str] | None = None, /, **parameters: Any) -> list[neo4j.Record]:
+        """Reads go to a cluster's leader too, because another member may not have the latest commit yet.
+
+        A query on its own takes one round trip, where a transaction takes two. But only a transaction is retried.
+        """
+        text = query_text(name, placeholders)
         with self.explained():
-            return self._driver.execute_query(_text(name), parameters, database_=self.database).records
+            try:
+                with self.session() as session:
+                    return list(session.run(text, parameters))
+            except (exceptions.Neo4jError, exceptions.DriverError) as error:
+                if not error.is_retryable():
+                    raise
+            return self._driver.execute_query(text, parameters, database_=self.database).records
 
     def session(self) -> neo4j.Session:
         return self._driver.session(
@@ -147,88 +139,7 @@ class Client:
         )
 
 
-class Lease:
-    """The right to write. It is renewed while its holder lives, so a killed writer's runs out by itself."""
-
-    def __init__(self, client: Client) -> None:
-        self.client = client
-        self._owner = uuid4().hex
-        self._seats = cycle(SEATS)
-        self._over = threading.Event()
-
-    @contextmanager
-    def held(self, wait: float) -> Iterator["Lease"]:
-        deadline = time.monotonic() + wait
-        while not self._ask("store/take_lease", LEASE_SECONDS):
-            if time.monotonic() >= deadline:
-                raise StoreBusy(f"Another process is writing to {self.client.address}. Try again when it is done.")
-            time.sleep(0.2)
-        renewal = threading.Thread(target=self._renew, daemon=True)
-        renewal.start()
-        try:
-            yield self
-        finally:
-            self._over.set()
-            renewal.join()
-            with suppress(StoreError):
-                self._ask("store/extend_lease", -LEASE_SECONDS)
-
-    def write(self, *statements: Statement) -> list[neo4j.Record]:
-        """Run one transaction, which commits only if the lease is still ours. Returns its last statement's records."""
-
-        def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
-            for name, parameters, *placeholders in statements:
-                quiet = {key: _Unlogged(value) for key, value in parameters.items() if isinstance(value, list)}
-                records = list(transaction.run(_text(name, *placeholders), parameters | quiet))
-            extend, seats = _text("store/extend_lease"), [next(self._seats)]
-            if not list(transaction.run(extend, seats=seats, owner=self._owner, term=LEASE_SECONDS * 1000)):
-                raise StoreBusy(
-                    f"This process stalled, and another has since written to {self.client.address}. Try again."
-                )
-            return records
-
-        with self.client.explained(), self.client.session() as session:
-            for _ in range(2):
-                with suppress(exceptions.IncompleteCommit):  # its outcome is unknown, and running it twice is safe
-                    return session.execute_write(work)
-            return session.execute_write(work)
-
-    def repeat(self, name: str, most: int, **parameters: Any) -> None:
-        """Run a query that deals with `most` things at a time and returns their count, until none is left."""
-        while self.write((name, parameters | {"most": most}))[0][0] == most:
-            pass
-
-    def _renew(self) -> None:
-        while not self._over.wait(LEASE_SECONDS / 5):
-            with suppress(StoreError):  # the next write reports it
-                self._ask("store/extend_lease", LEASE_SECONDS)
-
-    def _ask(self, name: str, seconds: float) -> bool:
-        # A writer that is frozen in the middle of a commit keeps the node locked, hence the timeout.
-        query = neo4j.Query(_text(name), timeout=PATIENCE)
-        with self.client.explained(), self.client.session() as session:
-            try:
-                return bool(list(session.run(query, seats=SEATS, owner=self._owner, term=int(seconds * 1000))))
-            except exceptions.Neo4jError as error:
-                if ".Transaction." not in (error.code or ""):
-                    raise
-                return False
-
-
-def batched(items: Iterable[Item], sizes: Iterable[int], limit: int) -> Iterator[list[Item]]:
-    """Runs of items whose sizes add up to about `limit`, so that no transaction outgrows the server's heap."""
-    batch, total = [], 0
-    for item, size in zip(items, sizes):
-        batch.append(item)
-        total += size
-        if total >= limit:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
-
-
-def _text(name: str, placeholders: Mapping[str, str] | None = None) -> Any:
+def query_text(name: str, placeholders: Mapping[str, str] | None = None) -> Any:
     """The prefix pins the dialect, since later servers default to another."""
     text = f"CYPHER 5\n{cypher.query(name)}"
     for placeholder, value in (placeholders or {}).items():

@@ -9,16 +9,17 @@ import numpy as np
 
 from storygraph.errors import GraphUnfinished, StoreError
 from storygraph.model.sets import unique
-from storygraph.store.neo4j.client import Client, Lease, batched
+from storygraph.store.neo4j.client import Client
 from storygraph.store.neo4j.commit import Commit, Touched, decode_touched, encode_touched
 from storygraph.store.neo4j.format1 import read_format_1
+from storygraph.store.neo4j.lease import Lease, Statement, batched
 
 if TYPE_CHECKING:
     from storygraph.store.format1 import Format1
     from storygraph.store.snapshot import Snapshot
 
 GRACE_SECONDS = 600  # how long a reader can go on with a state that a writer has replaced
-BYTES_AT_ONCE, PAGES_AT_ONCE = 4 << 20, 500
+BYTES_AT_ONCE, PAGES_AT_ONCE = 4 * 2**20, 500
 TOUCHED = "touched"  # a page that says what the graph lacks while the latest commit is unpublished
 
 
@@ -67,7 +68,9 @@ class Neo4jStore:
             self._lease.repeat("store/unstage", commit=coming.number, most=PAGES_AT_ONCE)
             self._has_staged = True
         for some in batched(pages.items(), (len(page or b"") for page in pages.values()), BYTES_AT_ONCE):
-            self._lease.write(("store/put_pages", {"pages": some, "commit": coming.number, "version": coming.version}))
+            self._lease.write(
+                Statement("store/put_pages", {"pages": some, "commit": coming.number, "version": coming.version})
+            )
 
     def commit(self, snapshot: "Snapshot") -> None:
         """Whatever an interrupted writer left unpublished is published too."""
@@ -79,7 +82,9 @@ class Neo4jStore:
             new = Commit(old.number + 1, not (whole or touched), whole, lean)
             if not new.published:
                 self.put({TOUCHED: encode_touched(touched)})
-            self._lease.write(("store/commit", {"key": new.key, "state": new.to_json(), "published": new.published}))
+            self._lease.write(
+                Statement("store/commit", {"key": new.key, "state": new.to_json(), "published": new.published})
+            )
             self._seen, self._has_staged = new, False
         try:
             self._drop_replaced(self._lease, 0 if snapshot.erases else GRACE_SECONDS)
@@ -112,9 +117,9 @@ class Neo4jStore:
         if self._seen.whole:
             lease.repeat("format1/drop_chunks", most=PAGES_AT_ONCE)
         Publisher(lease, snapshot, None if self._seen.whole else touched).publish()
-        lease.write(("store/mark_published", {"key": self._seen.key}))
+        lease.write(Statement("store/mark_published", {"key": self._seen.key}))
 
     def _drop_replaced(self, lease: Lease, grace: float) -> None:
         for (key,) in self._client.run("store/expired_commits", grace=grace * 1000):
             lease.repeat("store/drop_replaced", commit=int(key.partition(":")[2]), most=PAGES_AT_ONCE)
-            lease.write(("store/settle_commit", {"key": key}))
+            lease.write(Statement("store/settle_commit", {"key": key}))
