@@ -1,6 +1,6 @@
 # Neo4j and the storygraph command. There is no built-in password:
 #
-#   export NEO4J_PASSWORD=...   # 8 characters or more, without a slash
+#   export NEO4J_PASSWORD=...   # 8 characters or more, with no slash and no leading -
 #   docker compose -f docker/compose.yaml up --detach --wait
 #   docker compose -f docker/compose.yaml run --rm storygraph ingest news.csv
 name: storygraph

@@ -30,7 +30,7 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 class Client:
     def __init__(self, address: str, environment: Mapping[str, str]) -> None:
-        self.address = _shown(address)
+        self.address = _checked(address)
         self.user, password = environment.get("NEO4J_USERNAME") or "neo4j", environment.get("NEO4J_PASSWORD")
         self.database = environment.get("NEO4J_DATABASE") or None
         self._has_password = bool(password)
@@ -147,17 +147,17 @@ def query_text(name: str, placeholders: Mapping[str, str] | None = None) -> Any:
     return text
 
 
-def _shown(address: str) -> str:
-    """The address without anything that could be a password."""
+def _checked(address: str) -> str:
+    """The server that an address names. One that may hold a password is refused, and is not repeated."""
     scheme, _, rest = address.partition("://")
-    shown = f"{scheme}://{re.split('[?#]', rest.rpartition('@')[2])[0]}"
     if scheme.lower() not in SCHEMES:
-        raise StoreError(f"{shown} is not a store. Use a file's path, or a bolt://, neo4j:// or neo4j+s:// address.")
+        raise StoreError(f"{scheme}:// is not a store. Give a path, or a bolt://, neo4j:// or neo4j+s:// address.")
     if "@" in rest:
-        raise StoreError(f"Give the address as {shown}, and the credentials in NEO4J_USERNAME and NEO4J_PASSWORD.")
-    if "/" in shown.partition("://")[2].rstrip("/"):  # the driver would ignore it, and use the default database
-        raise StoreError(f"{shown} has a path. Leave it out, and name the database in NEO4J_DATABASE.")
-    return shown
+        raise StoreError("Leave the @ part out, and give the credentials in NEO4J_USERNAME and NEO4J_PASSWORD.")
+    host = re.split("[?#]", rest)[0]
+    if "/" in host.rstrip("/"):  # the driver would ignore it, and use the default database
+        raise StoreError(f"{scheme}://{host} has a path. Leave it out, and name the database in NEO4J_DATABASE.")
+    return f"{scheme}://{host}"
 
 
 def _first_line(message: object) -> str:
