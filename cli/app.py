@@ -14,6 +14,7 @@ import typer
 from storygraph.errors import StorygraphError, UsageError
 
 from .common import Notices, say
+from .helping import Command, Group
 
 # Each command is the function of that name in a module of this package.
 COMMANDS = {
@@ -28,13 +29,13 @@ COMMANDS = {
 
 def build_app(wanted: str | None = None) -> typer.Typer:
     """With every command; or, given a name, with only that one working. Importing the others would slow every start."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_storygraph)
     commands = [(panel, *path.split(".")) for panel, paths in COMMANDS.items() for path in paths.split()]
     chosen = [command for command in commands if wanted in (None, command[2])]
     for panel, module, name in chosen:
         function = getattr(import_module(f".{module}", __package__), name)
-        app.command(rich_help_panel=panel, cls=getattr(function, "parsed_by", None))(function)
+        app.command(rich_help_panel=panel, cls=getattr(function, "parsed_by", Command))(function)
     for panel, module, name in () if chosen else commands:  # only to be listed, or suggested for a mistyped one
         app.command(name, help=_docstring(module, name), rich_help_panel=panel)(_storygraph)
     return app

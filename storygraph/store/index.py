@@ -14,7 +14,7 @@ from storygraph.model.arrays import run_starts, spans
 from storygraph.model.groups import group_of
 from storygraph.model.pairs import paired
 from storygraph.model.sets import unique
-from storygraph.store.tables import PAGES_AT_ONCE, Numbers, Table
+from storygraph.store.tables import Numbers, Table
 
 ENTRIES_PER_PAGE = 2048  # about: a key's entries stay together
 MERGED_AT_ONCE = 4
@@ -117,14 +117,13 @@ class Index(Table):
         pages, order = self.snapshot.pages, np.argsort(keys)
         ascending = keys[order]
         fences = pages.load(list(map(self._fence_key, segments)), lambda content: np.frombuffer(content, "<u8"))
-        wanted: list[tuple[str, np.ndarray]] = []
+        page_keys, asked = list[str](), list[np.ndarray]()
         for segment, fence in zip(segments, fences):
             ends = np.append(ascending.searchsorted(fence), len(keys))
             places = np.flatnonzero(np.diff(ends)).tolist()
-            wanted += zip(self._leaf_keys(segment, places), (order[ends[p] : ends[p + 1]] for p in places))
-        for start in range(0, len(wanted), PAGES_AT_ONCE):
-            page_keys, asked = zip(*wanted[start : start + PAGES_AT_ONCE])
-            yield from zip(page_keys, pages.load(page_keys, self._decode), asked)
+            page_keys += self._leaf_keys(segment, places)
+            asked += (order[ends[place] : ends[place + 1]] for place in places)
+        return zip(page_keys, pages.stream(page_keys, self._decode), asked)
 
     def _take_out(self, segment: Segment) -> list[tuple[np.ndarray, np.ndarray]]:
         leaves = self.snapshot.pages.load(self._leaf_keys(segment), self._decode)

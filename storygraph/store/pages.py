@@ -1,7 +1,7 @@
 """A store's pages as objects: verified when they are read, kept while there is room, and written late."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar, cast
 from zlib import crc32
 
@@ -11,7 +11,8 @@ from storygraph.store.protocol import Store
 
 Page = TypeVar("Page")
 ROOM = 96 << 20  # bytes
-WRITTEN_AT_ONCE = 256  # pages, so that their bytes are never all in memory
+PAGES_AT_ONCE = 256  # that go to or from the store, so that all their bytes are never in memory
+MOST_KEPT, STREAMED_AT_ONCE = 128, 64  # pages
 CHECKSUM = 4
 
 
@@ -29,7 +30,7 @@ class Pages:
         # Two locks, so that one thread can go on in memory while another waits for the store.
         self._using_store, self._using_memory = threading.RLock(), threading.Lock()
 
-    def load(self, keys: Sequence[str], decode: Callable[[memoryview], Page]) -> list[Page]:
+    def load(self, keys: Sequence[str], decode: Callable[[memoryview], Page], keep: bool = True) -> list[Page]:
         """These pages, which must all exist."""
         if self._size > ROOM and not self._scratch:
             self._make_room()
@@ -39,11 +40,18 @@ class Pages:
             with self._using_store:
                 found = self._open_store().get(missing)
                 read = {key: decode(verified(key, found.get(key), self.store)) for key in missing}
-                with self._using_memory:
-                    self._held |= read
-                    self._size += sum(map(len, found.values()))
+                if keep:
+                    with self._using_memory:
+                        self._held |= read
+                        self._size += sum(map(len, found.values()))
             pages |= read
         return cast(list[Page], [pages[key] for key in keys])
+
+    def stream(self, keys: Sequence[str], decode: Callable[[memoryview], Page]) -> Iterator[Page]:
+        """As `load`, a few at a time. Many from a file are not kept: new memory costs more than reading them again."""
+        keep = len(keys) <= MOST_KEPT or self.store.shows_graph
+        for some in pieces(keys, PAGES_AT_ONCE if keep else STREAMED_AT_ONCE):
+            yield from self.load(some, decode, keep)
 
     def save(self, key: str, page: Page, encode: Callable[[Page], bytes], growth: int) -> None:
         with self._using_memory:
@@ -64,7 +72,7 @@ class Pages:
         with self._using_store:
             with self._using_memory:
                 unsaved, self._unsaved = self._unsaved, {}
-            for some in pieces(list(unsaved.items()), WRITTEN_AT_ONCE):
+            for some in pieces(list(unsaved.items()), PAGES_AT_ONCE):
                 self._open_store().put({key: _encoded(key, *saved) if saved else None for key, saved in some})
 
     def abandon(self) -> None:

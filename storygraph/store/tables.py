@@ -14,14 +14,14 @@ import numpy as np
 import orjson
 from numpy.typing import DTypeLike
 
-from storygraph.model.arrays import offsets, pieces, run_starts
+from storygraph.model.arrays import offsets, run_starts
+from storygraph.store.pages import PAGES_AT_ONCE as PAGES_AT_ONCE
 from storygraph.store.rows import Rows
 
 if TYPE_CHECKING:
     from storygraph.store.snapshot import Snapshot
 
 Numbers = np.ndarray | Sequence[int]
-PAGES_AT_ONCE = 256
 DECLARED: dict[str, "Table"] = {}
 
 
@@ -58,11 +58,12 @@ class Paged(Table):
     def _extent(self) -> int:
         return self.snapshot.extents.get(self.name, 0)
 
-    def _load(self, places: list[int]) -> list[Any]:
+    def _load(self, places: list[int], stream: bool = False) -> Iterator[Any]:
         extent = self._extent
         keys = [f"{self.name}/{place}" for place in places if 0 <= place < extent]
-        stored = iter(self.snapshot.pages.load(keys, self._decode))
-        return [next(stored) if 0 <= place < extent else self._blank() for place in places]
+        pages = self.snapshot.pages
+        stored = pages.stream(keys, self._decode) if stream else iter(pages.load(keys, self._decode))
+        return (next(stored) if 0 <= place < extent else self._blank() for place in places)
 
     def _save(self, place: int, page: Any, growth: int) -> None:
         for skipped in range(self._extent, place):
@@ -111,7 +112,7 @@ class Column(Paged):
     def all(self) -> np.ndarray:
         """The value of every number given out so far. For questions: an update must not read a whole table."""
         size = self.snapshot.size(self.numbering)
-        return np.concatenate(self._load(list(range(size // self.rows + 1))))[:size]
+        return np.concatenate([*self._load(list(range(size // self.rows + 1)))])[:size]
 
     def _gather(self, numbers: Any) -> tuple[list[int], np.ndarray, np.ndarray]:
         """The pages that hold these numbers, their values end to end, and where each number is among those."""
@@ -120,7 +121,7 @@ class Column(Paged):
         is_used = np.bincount((place - lowest).ravel()) > 0
         places = (lowest + np.flatnonzero(is_used)).tolist()
         slot = (np.cumsum(is_used) - 1)[place - lowest]
-        return places, np.concatenate(self._load(places)), slot * self.rows + offset
+        return places, np.concatenate([*self._load(places)]), slot * self.rows + offset
 
     def _blank(self) -> np.ndarray:
         return np.full((self.rows, *self.dtype.shape), self.empty, self.dtype.base)
@@ -167,10 +168,9 @@ class Blobs(Paged):
         """Each page's place, the page, and which of its rows these numbers are."""
         places, rows = np.divmod(ascending.astype(np.int64), self.rows)
         starts, listed = run_starts(places), rows.tolist()
-        bounds = pairwise([*starts.tolist(), len(listed)])
-        for some in pieces(places[starts].tolist(), PAGES_AT_ONCE):
-            for place, page, (start, end) in zip(some, self._load(some), bounds):
-                yield place, page, listed[start:end]
+        used = places[starts].tolist()
+        parts = (listed[start:end] for start, end in pairwise([*starts.tolist(), len(listed)]))
+        return zip(used, self._load(used, stream=True), parts)
 
     def _blank(self) -> Rows:
         return Rows(np.zeros(self.rows, "<u4"), b"")
