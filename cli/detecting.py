@@ -53,7 +53,7 @@ def detect(
     as_json: Json = False,
     db: Db = None,
 ) -> None:
-    """Find events, their first stories, topics and concepts, for the stories not yet analysed.
+    """Find events, storylines, names, topics and concepts, for the stories not yet analysed.
 
     Examples:
 

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from storygraph.model.analysis import PENDING, Analysis
 from storygraph.model.arrays import offsets, positions
-from storygraph.model.sparse import select, with_data
+from storygraph.model.sparse import select
 from storygraph.store.layout import concepts, developments, events
 from storygraph.store.tables import Column, Lists
 from storygraph.store.window import StoredCorpus
@@ -45,7 +45,9 @@ class StoredAnalysis(Analysis):
 
     @cached_property
     def key_terms(self) -> csr_array:
-        return self._termsets(concepts.KEY_TERMS, self._corpus.numbers)
+        lengths, terms = self._snapshot[concepts.KEY_TERMS].get(self._corpus.numbers)
+        matrix = self._by_term(lengths, terms, np.ones(len(terms), bool))
+        return select(matrix, matrix.indices >= 0)
 
     @cached_property
     def story_topics(self) -> csr_array:
@@ -116,11 +118,6 @@ class StoredAnalysis(Analysis):
     def _by_term(self, lengths: np.ndarray, terms: np.ndarray, values: np.ndarray) -> csr_array:
         shape = len(lengths), len(self._corpus.terms)
         return csr_array((values, self._corpus.columns(terms), offsets(lengths).astype(np.int32)), shape)
-
-    def _termsets(self, table: Lists, numbers: np.ndarray) -> csr_array:
-        lengths, terms = self._snapshot[table].get(numbers)
-        matrix = self._by_term(lengths, terms, np.ones(len(terms), bool))
-        return select(with_data(matrix, matrix.data), matrix.indices >= 0)
 
     def _by_topic(self, table: Lists, numbers: np.ndarray) -> csr_array:
         lengths, entries = self._snapshot[table].get(numbers)

@@ -112,17 +112,19 @@ class Tokeniser:
             lowered[self._numbers[form]] = self._numbers[_lower(form)]
         if not len(places := np.flatnonzero((lowered >= 0)[tokens])):
             return
-        forms = self.forms
-        loud, quiet = _each(str.isupper, forms), _each(str.islower, forms) | _each(str.istitle, forms)
-        balance = np.zeros(len(places), np.int32)
-        for direction in (-1, 1):
-            inside = np.ones(len(places), bool)
-            for step in range(1, NEIGHBOURS + 1):
-                neighbours = tokens[np.maximum(places + direction * step, -1).clip(max=len(tokens) - 1)]
-                inside &= neighbours != TITLE_END  # which is also the last token
-                balance += inside * (2 * (loud & ~quiet)[neighbours] - quiet[neighbours])
-        shouted = places[balance > 0]
+        steps = np.outer([-1, 1], np.arange(1, NEIGHBOURS + 1))
+        neighbours = tokens[(places[:, None, None] + steps).clip(-1, len(tokens) - 1)]
+        inside = np.logical_and.accumulate(neighbours != TITLE_END, axis=2)  # that is also the last token
+        used, forms = distinct(neighbours.ravel()), self.forms
+        loudness = np.zeros(len(forms), np.int8)
+        loudness[used] = [_loudness(forms[form]) for form in used.tolist()]
+        shouted = places[(inside * loudness[neighbours]).sum(axis=(1, 2)) > 0]
         tokens[shouted] = lowered[tokens[shouted]]
+
+
+def _loudness(form: str) -> int:
+    """One word in capitals outweighs one without."""
+    return -1 if form.islower() or form.istitle() else 2 * form.isupper()
 
 
 def _joined(texts: Iterable[str]) -> Iterator[bytes]:

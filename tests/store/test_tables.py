@@ -16,6 +16,8 @@ INDEX = Index("test.index", [("number", "<i4"), ("extra", "u1")])
 @pytest.fixture
 def session(tmp_path, monkeypatch):
     monkeypatch.setattr(pages, "ROOM", 300)
+    monkeypatch.setattr(pages, "MOST_KEPT", 3)
+    monkeypatch.setattr(pages, "STREAMED_AT_ONCE", 2)
     monkeypatch.setattr(Column, "rows", 8)
     monkeypatch.setattr(index, "ENTRIES_PER_PAGE", 5)
     with Session(tmp_path / "tables.db") as opened:
@@ -64,3 +66,13 @@ def test_an_index_finds_what_was_added_and_not_discarded(session, seed):
         assert len(snapshot.segments[INDEX.name]) < 14, "segments are merged"
         stored = {key for (key,) in session.store._run("SELECT key FROM page")}
         assert stored == {"header", *snapshot[INDEX].page_keys()}, "and merged ones are deleted"
+
+
+def test_a_small_addition_leaves_large_segments_alone_and_many_are_merged(session):
+    with session.writing() as snapshot:
+        for size in (400, 400, 400, 4):
+            snapshot[INDEX].add(np.arange(size), np.zeros(size, INDEX.dtype))
+        assert [entries for _, _, entries, *_ in snapshot.segments[INDEX.name]] == [400, 400, 400, 4]
+        for _ in range(300):
+            snapshot[INDEX].add(np.arange(4), np.zeros(4, INDEX.dtype))
+        assert len(snapshot.segments[INDEX.name]) < 10
