@@ -19,17 +19,20 @@ def chain(snapshot: Snapshot, chain_id: str) -> Chain:
     return Chain.from_json(saved_chain(snapshot, chain_id))
 
 
-def save_chain(session: Session, chain: Chain, name: str | None = None) -> Chain:
-    """Save exactly this chain, without its alternatives. Saving it again with a name renames it, and "" unnames it."""
-    with session.writing() as snapshot:
+def save_chain(session: Session, chain: Chain, name: str | None = None, *, wait: float = 30) -> Chain:
+    """Save exactly this chain, without its alternatives, waiting up to `wait` seconds for another writer.
+
+    Saving it again with a name renames it, and "" unnames it.
+    """
+    with session.writing(wait) as snapshot:
         return _put(snapshot, chain if name is None else replace(chain, name=name))
 
 
-def delete_chain(session: Session, chain_id: str) -> Chain:
+def delete_chain(session: Session, chain_id: str, *, wait: float = 30) -> Chain:
     """Delete a saved chain, and return it. Its stories stay."""
     with session.reading() as snapshot:
         found = chain(snapshot, chain_id)
-    with session.writing() as snapshot:
+    with session.writing(wait) as snapshot:
         delete_chains(snapshot, [found.id])
     return found
 
