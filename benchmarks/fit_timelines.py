@@ -10,102 +10,108 @@ import json
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from common import rows, visible, write
-from keyed import fit_choice, stacked
+from keyed import fit_choice, fit_odds, stacked
+from scipy.special import softmax
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from timeline_questions import Moment, Question, questions
 
-import storygraph
-from storygraph.model.fitted import Signals, Weights
-from storygraph.timelines.days import Calendar
-from storygraph.timelines.drawing import Drawing, Model
-from storygraph.workspace.facade import Workspace
-from storygraph.workspace.telling import subjects
-from storygraph.workspace.telling.gathering import calendar_of
-from storygraph.workspace.telling.timelines import SMALL_ARCHIVE
+from storygraph.model.fitted import Signals, Weights, log_odds
+from storygraph.timelines.drawing import Drawing
+from storygraph.timelines.model import Model
 
 WEIGHTS = Path(__file__).parents[1] / "storygraph" / "timelines" / "weights.json"
 ENTRIES = 12
-MAJOR = 3  # times as much as a minor moment
+MINOR = 0.4  # of a major moment
 AROUND = 0.05  # what a story that only reacts to a moment is worth
 BARE = 0.2  # and a report that is only a headline
-SHRINKAGE = 1.0
+SHRINKAGE = 0.4  # for each question
+TURNING = [
+    *("belonging", "central", "straight", "burst", "development it broke", "days late", "its news is retold"),
+    *("acts", "hedges", "full headline", "follows up an entry", "its following is its own"),
+]
+FIRSTHAND = [
+    *("its news is retold", "its lead is everyone's", "said before", "novelty", "full headline", "acts", "hedges"),
+    *("follows up an entry", "its following is its own"),
+]
+DAY = ["recalled", "awaited", "best report", "no report"]  # of a subject
+HARD = 0.5  # a story counts in fitting `firsthand` by this power of its odds of being chosen
+UNFITTED = Model({"burst": 1, "its news is retold": 1}, {"bias": 9}, {}, {})
 
-Choice = tuple[Signals, np.ndarray]  # some candidates, and how much each deserves to be chosen
+Choice = tuple[Signals, np.ndarray, float]  # some candidates, how much each deserves to be chosen, and its weight
 
 
-@dataclass
-class Moment:
-    day: int
-    words: str
-    major: bool = True
-    reports: np.ndarray = field(default_factory=lambda: np.empty(0, bool))  # over the coverage
-    around: np.ndarray = field(default_factory=lambda: np.empty(0, bool))
+def steps(question: Question, model: Model) -> Iterator[tuple[Drawing, Moment, list[Moment]]]:
+    """Each moment as if it were next, the bigger ones told by their best reports; and the moments still to come."""
+    drawing, rng = question.drawing(model), np.random.default_rng(0)
+    moments = [moment for moment in question.moments if (moment.reports & drawing.unused).any()]
+    moments.sort(key=lambda m: -np.log(np.count_nonzero(m.reports | m.around)) - m.major - rng.gumbel())
+    for at, moment in enumerate(moments):
+        if (moment.reports & drawing.unused).any():
+            yield drawing, moment, moments[at + 1 :]
+            drawing.tell(int(np.where(moment.reports, drawing.odds, -np.inf).argmax()))
 
 
-@dataclass
-class Question:
-    """A subject with the moments of a key, or a whole archive with those of one timeline by editors."""
+def weight(moment: Moment) -> float:
+    return 1 if moment.major else MINOR
 
-    archive: str
-    calendar: Calendar
-    moments: list[Moment]
-    by_editors: bool = False  # then the moments have no stories
 
-    @property
-    def weighted(self) -> list[Moment]:
-        return [moment for moment in self.moments for _ in range(MAJOR if moment.major and not self.by_editors else 1)]
+def some(signals: Signals, chosen: np.ndarray, names: list[str] | None = None) -> Signals:
+    return {name: signals[name][chosen] for name in names or signals}
 
-    def drawing(self, model: Model) -> Drawing:
-        ends = [date.fromordinal(self.moments[at].day) if self.by_editors else None for at in (0, -1)]
-        return Drawing(self.calendar, model, self.calendar.between(*ends))
 
-    def turning(self) -> list[Choice]:
-        quotable = self.calendar.coverage.quotable
-        signals = {name: values[quotable] for name, values in self.calendar.story_signals.items()}
-        return [(signals, (moment.reports + AROUND * moment.around)[quotable]) for moment in self.weighted]
+def turning_choices(question: Question) -> Iterator[Choice]:
+    for drawing, moment, later in steps(question, UNFITTED):
+        rivals = drawing.unused & (moment.reports | ~np.any([each.reports for each in later], axis=0))
+        yield some(drawing.story_signals(), rivals, TURNING), moment.reports[rivals], weight(moment)
 
-    def day(self, turning: Weights) -> list[Choice]:
-        drawing = self.drawing(Model(turning, {}, {}))
-        signals = {name: values[drawing.days] for name, values in drawing.day_signals().items()}
-        return [(signals, self.calendar.days[drawing.days] == moment.day) for moment in self.weighted]
 
-    def telling(self, turning: Weights) -> list[Choice]:
-        """Among a day's quotations: one of a moment's reports, and one that shares the key's or the editors' words."""
-        drawing, choices = self.drawing(Model(turning, {}, {})), []
-        for moment in self.moments:
-            days = [moment.day] if self.by_editors else self.calendar.happened[moment.reports]
-            for place in np.flatnonzero(np.isin(self.calendar.days, days)):
-                if quotations := (telling := drawing.telling(place)).quotations:
-                    shared = np.array([overlap(" ".join(each.stems), moment.words) for each in quotations])
-                    if self.by_editors:
-                        worth = shared**5
-                    else:
-                        worth = [
-                            moment.reports[q.story] * (not q.looks_back) * (1 if q.text else BARE) for q in quotations
-                        ]
-                        worth *= (0.1 + shared) ** 2
-                    choices.append((telling.signals(), worth))
-        return choices
+def fit_firsthand(keyed: list[Question], turning: Weights) -> Weights:
+    """The next moment's reports, against what is around any moment. The two sides weigh the same."""
+    examples = []
+    for question in keyed:
+        around = np.any([moment.around for moment in question.moments], axis=0)
+        for drawing, moment, _ in steps(question, UNFITTED):
+            for chosen, is_report in ((moment.reports, True), (around & ~moment.reports, False)):
+                if (chosen & drawing.unused).any():
+                    signals = some(drawing.story_signals(), chosen & drawing.unused)
+                    shares = softmax(HARD * log_odds(turning, signals)) * weight(moment)
+                    examples.append(signals | {"is report": np.full(len(shares), is_report), "weight": shares})
+    signals = stacked(examples)
+    is_report, weights, signals = signals["is report"], signals["weight"], {name: signals[name] for name in FIRSTHAND}
+    return standardised(lambda scaled: fit_odds(scaled, is_report, weights, slack=0.1), signals)
 
-    def scores(self, weights: dict[str, Weights]) -> dict[str, list[float]]:
-        length = len(self.moments) if self.by_editors else ENTRIES
-        lines = self.drawing(Model.fitted(self.calendar if self.by_editors else None, weights)).draw(length)
-        if self.by_editors:
-            ours = {line.day: line.quotation.text for line in lines}
-            agreed = [overlap(ours[m.day], m.words) for m in self.moments if m.day in ours]
-            return {"dates": [2 * len(agreed) / (len(lines) + length)], "words": [mean(agreed or [0])]}
-        chosen = [line.quotation.story for line in lines]
-        return {
-            "major moments": [(m.reports | m.around)[chosen].any() for m in self.moments if m.major],
-            "straight": [m.reports[s] for m in self.moments for s in chosen if m.reports[s] or m.around[s]],
-        }
+
+def day_choices(question: Question, model: Model) -> Iterator[Choice]:
+    days = question.blank.calendar.days
+    if question.form == "editors":
+        signals = some(question.drawing(model).day_signals(), question.blank.days)
+        yield from ((signals, days[question.blank.days] == moment.day, 1) for moment in question.moments)
+        return
+    for drawing, moment, later in steps(question, model):
+        rivals = drawing.days & ((days == moment.day) | ~np.isin(days, [each.day for each in later]))
+        yield some(drawing.day_signals(), rivals, DAY), days[rivals] == moment.day, weight(moment)
+
+
+def telling_choices(question: Question, model: Model) -> Iterator[Choice]:
+    """Among a day's quotations: one of a moment's reports, and one that shares the key's or the editors' words."""
+    drawing, calendar = question.drawing(model), question.blank.calendar
+    for moment in question.moments:
+        days = [moment.day] if question.form == "editors" else calendar.happened[moment.reports]
+        for place in np.flatnonzero(np.isin(calendar.days, days)):
+            if quotations := (telling := drawing.telling(place)).quotations:
+                shared = np.array([overlap(" ".join(each.stems), moment.words) for each in quotations])
+                if question.form == "editors":
+                    worth = shared**5
+                else:
+                    worth = [moment.reports[q.story] * (not q.looks_back) * (1 if q.text else BARE) for q in quotations]
+                    worth *= (0.1 + shared) ** 2
+                yield telling.signals(), worth, 1
 
 
 def overlap(sentence: str, reference: str) -> float:
@@ -116,79 +122,67 @@ def overlap(sentence: str, reference: str) -> float:
     return len(ours & theirs) / max(len(ours), 8)
 
 
-def opened(stores: Path, name: str, stories: list[dict]) -> Workspace:
-    is_new = not (stores / f"{name}.db").exists()
-    graph = storygraph.open(stores / f"{name}.db")
-    if is_new:
-        graph.ingest(write(visible(stories), stores / f"{name}.jsonl"))
-        graph.detect()
-    return graph
+def standardised(fit: Callable[[Signals], Weights], signals: Signals) -> Weights:
+    """Fit on signals of equal spread, so that all are shrunk alike, and give weights for them as they are."""
+    spread = {name: float(np.std(values)) or 1 for name, values in signals.items()}
+    weights = fit({name: values / spread[name] for name, values in signals.items()})
+    return {name: round(weight / spread.get(name, 1), 2) for name, weight in weights.items()}
 
 
-def questions(corpora: Path, stores: Path) -> Iterator[Question]:
-    """The store of each is open until the next is asked for."""
-    for path in sorted(corpora.glob("*.key.json")):
-        name, storylines = path.name.removesuffix(".key.json"), json.loads(path.read_text())["storylines"]
-        with opened(stores, name, rows(corpora / f"{name}.jsonl.gz")) as graph, graph.reading() as snapshot:
-            for storyline in storylines:
-                calendar = calendar_of(snapshot, subjects.named(snapshot, storyline["query"]), None, None)
-                ids = [story.id for story in calendar.stories]
-                yield Question(name, calendar, [keyed_moment(moment, ids) for moment in storyline["moments"]])
-    stories = rows(corpora / "timeline17.jsonl.gz")
-    for topic, timelines in json.loads((corpora / "timeline17.editors.json").read_text()).items():
-        own = [story for story in stories if story["storyline"] == topic]
-        with opened(stores, topic, own) as graph, graph.reading() as snapshot:
-            calendar = calendar_of(snapshot, subjects.named(snapshot, ""), None, None, SMALL_ARCHIVE)
-            for entries in timelines:
-                moments = [Moment(date.fromisoformat(entry["date"]).toordinal(), entry["text"]) for entry in entries]
-                yield Question(topic, calendar, moments, by_editors=True)
-
-
-def keyed_moment(moment: dict, ids: list[str]) -> Moment:
-    day, words = date.fromisoformat(moment["date"]).toordinal(), f"{moment['what']} {moment['also']}"
-    return Moment(day, words, moment["major"], np.isin(ids, moment["reports"]), np.isin(ids, moment["around"]))
-
-
-def loaded(corpora: Path, stores: Path) -> list[Question]:
-    asked = []
-    for question in questions(corpora, stores):
-        coverage = question.calendar.coverage
-        _ = question.calendar.story_signals, coverage.openings, coverage.analysis.development  # read from the store
-        asked.append(question)
-    return asked
-
-
-def conditional_logit(choices: list[Choice]) -> Weights:
-    choice = np.repeat(np.arange(len(choices)), [len(worth) for _, worth in choices])
-    worth = np.concatenate([worth for _, worth in choices])
-    return fit_choice(stacked([signals for signals, _ in choices]), choice, worth, SHRINKAGE)
+def conditional_logit(choices: list[Choice], shrinkage: float = 0) -> Weights:
+    """Without `shrinkage`, only as much as keeps a signal that seldom varies from a wild weight."""
+    signals, worths, weights = zip(*choices)
+    choice = np.repeat(np.arange(len(choices)), [len(worth) for worth in worths])
+    fit = partial(fit_choice, choice=choice, worth=np.concatenate(worths), weight=np.array(weights))
+    if not shrinkage:
+        return fit(stacked(list(signals)), shrink=1)
+    return standardised(partial(fit, shrink=shrinkage), stacked(list(signals)))
 
 
 def fit(asked: list[Question]) -> dict[str, Weights]:
-    keyed, wholes = [q for q in asked if not q.by_editors], [q for q in asked if q.by_editors]
-    turning = conditional_logit([choice for q in keyed for choice in q.turning()])
-    weights = {"turning": turning}
-    for scope, some in (("a subject", keyed), ("an archive", wholes)):
-        weights[f"day of {scope}"] = conditional_logit([choice for q in some for choice in q.day(turning)])
-        weights[f"telling of {scope}"] = conditional_logit([choice for q in some for choice in q.telling(turning)])
-    for name in ("like its title", "decisive title"):  # Timeline17 has no titles to fit these on
-        weights["telling of an archive"][name] = weights["telling of a subject"][name]
+    keyed, wholes = [q for q in asked if q.form != "editors"], [q for q in asked if q.form == "editors"]
+    turning = conditional_logit([choice for q in keyed for choice in turning_choices(q)], SHRINKAGE * len(keyed))
+    weights = {"turning": turning, "firsthand": fit_firsthand(keyed, turning)}
+    model, by_words = Model(turning, weights["firsthand"], {}, {}), [q for q in keyed if q.form == "by words"]
+    for scope, days, tellings in (("a subject", keyed, by_words), ("an archive", wholes, wholes)):
+        weights[f"day of {scope}"] = conditional_logit([choice for q in days for choice in day_choices(q, model)])
+        weights[f"telling of {scope}"] = conditional_logit(
+            [each for q in tellings for each in telling_choices(q, model)]
+        )
     return weights
 
 
-def report(asked: list[Question]) -> None:
-    weights = {name: fit([q for q in asked if q.archive != name]) for name in {q.archive for q in asked}}
+def scores(question: Question, weights: dict[str, Weights]) -> dict[str, list[float]]:
+    moments = question.moments
+    if question.form == "editors":
+        lines = question.drawing(Model.fitted(question.blank.calendar, weights)).draw(len(moments))
+        ours = {line.day: line.quotation.text for line in lines}
+        agreed = [overlap(ours[m.day], m.words) for m in moments if m.day in ours]
+        return {"dates": [2 * len(agreed) / (len(lines) + len(moments))], "words": [mean(agreed or [0])]}
+    chosen = [line.quotation.story for line in question.drawing(Model.fitted(None, weights)).draw(ENTRIES)]
+    return {
+        question.form: [(m.reports | m.around)[chosen].any() for m in moments if m.major],
+        "straight": [m.reports[s] for m in moments for s in chosen if m.reports[s] or m.around[s]],
+        "entries": [len(chosen)],
+    }
+
+
+def report(asked: list[Question], weights: dict[str, dict[str, Weights]]) -> None:
+    """`weights` has those to use for each archive."""
     pooled: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for q in asked:
-        for figure, values in q.scores(weights[q.archive]).items():
-            for row in [q.archive, "Timeline17"] if q.by_editors else [q.archive]:
-                pooled[row][figure] += values
+        for figure, values in scores(q, weights[q.archive]).items():
+            pooled["Timeline17" if q.form == "editors" else q.archive][figure] += values
     for row, figures in pooled.items():
         print(f"{row:16}", *(f"{figure} {np.mean(values):.3f}" for figure, values in figures.items()))
 
 
 if __name__ == "__main__":
-    asked = loaded(Path(sys.argv[1]), Path(sys.argv[2]))
-    report(asked)
+    asked = list(questions(Path(sys.argv[1]), Path(sys.argv[2])))
+    names, fitted = {q.archive for q in asked}, fit(asked)
     if "--write" in sys.argv:
-        WEIGHTS.write_text(json.dumps(fit(asked), indent=2) + "\n")
+        WEIGHTS.write_text(json.dumps(fitted, indent=2) + "\n")
+    print("Fitted on all")
+    report(asked, dict.fromkeys(names, fitted))
+    print("Fitted on the others")
+    report(asked, {name: fit([q for q in asked if q.archive != name]) for name in names})

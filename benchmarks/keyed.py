@@ -79,10 +79,16 @@ def fit_odds(signals: Signals, is_true: np.ndarray, weight: np.ndarray, slack: f
     return dict(zip(signals, model.coef_[0].round(2).tolist()), bias=round(float(model.intercept_[0]), 2))
 
 
-def fit_choice(signals: Signals, choice: np.ndarray, worth: np.ndarray, shrink: float = 0.3) -> Weights:
-    """Weights under which a softmax over the options of each choice picks one that is worth something."""
+def fit_choice(
+    signals: Signals, choice: np.ndarray, worth: np.ndarray, shrink: float = 0.3, weight: np.ndarray | None = None
+) -> Weights:
+    """Weights under which a softmax over the options of each choice picks one that is worth something.
+
+    `weight` has one value for each choice, in the order of their numbers.
+    """
     choice = np.unique(choice, return_inverse=True)[1]
-    kept = np.bincount(choice, worth)[choice] > 0
+    has_worth = np.bincount(choice, worth) > 0
+    kept, counts = has_worth[choice], (np.ones(len(has_worth)) if weight is None else weight)[has_worth]
     table, worth = np.column_stack(list(signals.values())).astype(float)[kept], worth[kept]
     choice = np.unique(choice[kept], return_inverse=True)[1]
 
@@ -91,7 +97,7 @@ def fit_choice(signals: Signals, choice: np.ndarray, worth: np.ndarray, shrink: 
         np.maximum.at(highest, choice, scores)
         odds = np.exp(scores - highest[choice]) + 1e-300
         total, right = np.bincount(choice, odds), np.bincount(choice, odds * worth)
-        slope = table.T @ (odds / total[choice] - odds * worth / right[choice])
-        return np.log(total / right).sum() + shrink * weights @ weights / 2, slope + shrink * weights
+        slope = table.T @ (counts[choice] * (odds / total[choice] - odds * worth / right[choice]))
+        return counts @ np.log(total / right) + shrink * weights @ weights / 2, slope + shrink * weights
 
     return dict(zip(signals, minimize(loss, np.zeros(len(signals)), jac=True, method="L-BFGS-B").x.round(2).tolist()))

@@ -10,8 +10,9 @@ from storygraph.store.layout.storylines import NAME
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.finding import looking
 from storygraph.workspace.finding.showing import Detail
+from storygraph.workspace.telling.storylines import storyline_number
 
-from .common import console, counted, line, say, table, when
+from .common import console, counted, line, say, span, table, when
 from .listings import print_events, print_facts
 from .storylines import print_outlets, print_storyline
 
@@ -35,7 +36,7 @@ def print_detail(snapshot: Snapshot, found: Detail) -> None:
 
 
 def _storyline(snapshot: Snapshot, event: Event) -> str | None:
-    return event.storyline and f"{event.storyline} {snapshot[NAME].get([int(event.storyline[1:])])[0]}"
+    return event.storyline and f"{event.storyline} {snapshot[NAME].get([storyline_number(event.storyline)])[0]}"
 
 
 def _print_story(why: Explanation, event: Event | None, storyline: str | None) -> None:
@@ -89,7 +90,7 @@ def _print_event(detail: EventDetail, storyline: str | None) -> None:
             "First story": event.first_story + _tie(event.tied, event),
             "Key words": ", ".join(event.words),
             "Size": f"{counted(event.size, 'story', 'stories')} in {counted(event.developments, 'development')}",
-            "Span": " to ".join(dict.fromkeys([when(event.start), when(event.end)])),
+            "Span": span(event.start, event.end),
             "Storyline": storyline,
             "Follows": "; ".join(_edge(lead.source, lead) for lead in detail.follows),
             "Leads to": "; ".join(_edge(lead.target, lead) for lead in detail.leads_to),
@@ -140,7 +141,7 @@ def _print_subject(detail: SubjectDetail) -> None:
             {
                 "Spellings": ", ".join(subject.spellings),
                 "Stories": f"{subject.about:,} about it, of {subject.mentions:,} that mention it",
-                "Span": " to ".join(dict.fromkeys([when(subject.start), when(subject.end)])),
+                "Span": span(subject.start, subject.end),
             }
         )
         hint = f"search --name {quote(line(subject.text))}"

@@ -10,8 +10,8 @@ from storygraph.errors import require
 from storygraph.timelines.markdown import digest_markdown
 from storygraph.workspace.telling import digests
 
-from .common import Db, Json, Since, Until, asking, print_json, say, say_rest
-from .timelines import Markdown, print_entries, require_one_format
+from .common import Db, Json, Since, Until, asking, print_json, require_one_format, say, say_rest
+from .timelines import Markdown, print_entries
 
 
 def digest(

@@ -6,13 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from storygraph.errors import require
 from storygraph.model.timeline import Entry, Timeline
 from storygraph.timelines.markdown import timeline_markdown
 from storygraph.workspace.telling import timelines
 
 from .choosing import chosen
-from .common import Db, Json, Since, Until, asking, console, counted, line, print_json, say, table
+from .common import Db, Json, Since, Until, asking, console, counted, line, print_json, require_one_format, say, table
 
 Length = Annotated[int | None, Option(metavar="N", help="At most this many entries. Default: what fits the story.")]
 Markdown = Annotated[bool, Option("--markdown", help="Print Markdown with numbered sources.")]
@@ -82,10 +81,6 @@ def after(
     storygraph after E3 --until 2024-06-30 --json
     """
     _one_side(timelines.after, " ".join(happening), length, since, until, markdown, as_json, db)
-
-
-def require_one_format(as_json: bool, markdown: bool) -> None:
-    require({"Choose one of --json and --markdown": not (as_json and markdown)})
 
 
 def print_entries(title: str, rows: list[tuple[str, Entry, str]]) -> None:

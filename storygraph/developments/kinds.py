@@ -9,6 +9,7 @@ import numpy as np
 from storygraph.model.arrays import spans
 from storygraph.model.corpus import QUESTION_END, Corpus
 from storygraph.model.fitted import Signals, cues, fitted_weights, log_odds
+from storygraph.model.groups import group_of
 from storygraph.model.kind import Kind
 
 LEAD, OPENING = 45, 180  # tokens of the text: about one sentence, and about six
@@ -58,7 +59,7 @@ def kind_signals(corpus: Corpus, rows: np.ndarray, cue_of_form: np.ndarray, open
 
     def counts(start: np.ndarray, end: np.ndarray) -> Signals:
         found = cue_of_form[corpus.tokens[spans(start, end - start)]]
-        cells = np.repeat(np.arange(len(rows)) * len(CUES), end - start) + found
+        cells = group_of(end - start) * len(CUES) + found
         return dict(zip(CUES, np.bincount(cells, minlength=len(rows) * len(CUES)).reshape(-1, len(CUES)).T))
 
     title, lead, rest = counts(starts, title_ends), counts(title_ends, lead_ends), counts(lead_ends, opening_ends)

@@ -3,11 +3,12 @@
 import numpy as np
 
 from storygraph.developments.telling import Telling, count_earlier, per_group, sum_of_others
+from storygraph.model.days import DAY
 from storygraph.model.fitted import Signals
 
 STRAYS = 0.05
 OLD_NEWS = 8  # reports
-SECOND = 1 / 86400
+SECOND = 1 / DAY
 FAIR_AGREEMENT = 0.5  # of the most that any title of the event has
 SHORT_TITLE = 4  # terms added to each title's length, so that one that says more beats one that is only a name
 

@@ -7,6 +7,7 @@ import numpy as np
 from storygraph.developments.kinds import HEDGES
 from storygraph.developments.wording import Phrase, Sense, word_keys
 from storygraph.model.corpus import MARKS, Corpus
+from storygraph.model.groups import greatest
 from storygraph.text.tokens import NO_TERM
 
 SYNONYM = 0.65  # beside the word as typed
@@ -48,20 +49,13 @@ def match(corpus: Corpus, cue_of_form: np.ndarray, senses: list[Sense], shares: 
         row = corpus.starts.searchsorted(at, "right") - 1
         early = likeness / (1 + np.maximum(at - corpus.title_ends[row], 0) / HALF_DEPTH)
         uses = np.bincount(row, likeness, stories)
-        strength[n] = (1 - REPEATING) * highest(early, row, stories) + REPEATING * uses / (uses + 1)
+        strength[n] = (1 - REPEATING) * greatest(early, row, stories) + REPEATING * uses / (uses + 1)
         is_hedged = np.isin(cue_of_form[tokens[at - 1]], HEDGES) & (at > corpus.starts[row])
-        done[n] = highest(early * ~is_hedged, row, stories)
+        done[n] = greatest(early * ~is_hedged, row, stories)
         begins = np.maximum(np.append(0, sentence_ends + 1)[sentence_ends.searchsorted(at)], corpus.starts[row])
-        in_sentence += shares[n] * highest(likeness, begins, len(in_sentence))
+        in_sentence += shares[n] * greatest(likeness, begins, len(in_sentence))
     sentence = np.maximum.reduceat(in_sentence, corpus.starts[:-1])
     return Match(strength, done, sentence, _is_title(corpus, terms, senses))
-
-
-def highest(values: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
-    """The greatest value of each group, or 0."""
-    found = np.zeros(groups)
-    np.maximum.at(found, group, values)
-    return found
 
 
 def _is_title(corpus: Corpus, terms: np.ndarray, senses: list[Sense]) -> np.ndarray:

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storygraph.developments.matching import Match, highest
+from storygraph.developments.matching import Match
 from storygraph.developments.wording import Sense
+from storygraph.model.days import DAY
 from storygraph.model.fitted import Signals
+from storygraph.model.groups import greatest
 
 BURST_DAYS = 3.0
 HEADLINE_TOKENS = 40  # a story no longer than this is a bare headline
@@ -33,22 +35,20 @@ class Pool(NamedTuple):
 
 def meaning_signals(asked: Asked, pool: Pool) -> tuple[np.ndarray, Signals]:
     """The rows that the words may stand for, and their signals: each development's reports from its first day."""
-    is_fresh = pool.is_report & (np.abs(pool.times - pool.times[pool.report]) < 86400)
+    is_fresh = pool.is_report & (np.abs(pool.times - pool.times[pool.report]) < DAY)
     reports = np.flatnonzero(is_fresh | (pool.report == np.arange(len(pool.report))))
 
     def best(values: np.ndarray) -> np.ndarray:
         """Over the report's development, whose stories supply each other's words."""
-        return highest(values, pool.report, len(pool.report))[pool.report[reports]]
+        return greatest(values, pool.report, len(pool.report))[pool.report[reports]]
 
     overall, in_event = asked.shares @ pool.match.strength, pool.in_event[:, reports]
     actions = asked.shares * np.array([sense.is_action for sense in asked.senses])
     actions = actions if actions.any() else asked.shares
     decisive = [best(done) for done, sense in zip(pool.match.done, asked.senses) if sense.is_decisive]
     # Many stories say a thing just after it happens, and few before.
-    saying = (
-        pool.match.sentence / (pool.match.sentence.max() + 1e-9)
-    ) ** 4  # near 0 for those half as good as the best
-    days_later = np.nan_to_num((pool.times - pool.times[reports, None]) / 86400, nan=np.inf)
+    saying = (pool.match.sentence / (pool.match.sentence.max() + 1e-9)) ** 4  # near 0 at half the best
+    days_later = np.nan_to_num((pool.times - pool.times[reports, None]) / DAY, nan=np.inf)
     return reports, {
         "report's match": overall[reports],
         "rough match": best(pool.rough),

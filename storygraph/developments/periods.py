@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.model.days import DAY
 from storygraph.model.fitted import cues
 from storygraph.text.dates import mentions
 
@@ -25,7 +26,7 @@ class Period(NamedTuple):
 
     def holds(self, times: np.ndarray) -> np.ndarray:
         """Which times, in seconds, fall in it or just after it. No undated one does."""
-        days = np.where(np.isnan(times), -(2**20), times // 86400).astype(np.int64).astype("M8[D]")
+        days = np.where(np.isnan(times), -(2**20), times // DAY).astype(np.int64).astype("M8[D]")
         inside = np.zeros(len(days), bool)
         for delay in range(LATE + 1):
             told = _in_leap_year(days - delay) if self.every_year else days - delay

@@ -4,9 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from storygraph.model.analysis import PLACE, Analysis
+from storygraph.model.analysis import Analysis
 from storygraph.model.arrays import best_of_each, run_starts
 from storygraph.model.corpus import Corpus
+from storygraph.model.days import DAY
+from storygraph.model.emphasis import places
 from storygraph.model.kind import Kind
 from storygraph.model.rarity import rarity
 from storygraph.model.sparse import entry_rows, select
@@ -25,7 +27,7 @@ class Telling:
     def __init__(self, corpus: Corpus, analysis: Analysis, rows: np.ndarray) -> None:
         self.rows = rows = rows[np.argsort(analysis.event[rows], kind="stable")]
         self.event = np.unique(analysis.event[rows], return_inverse=True)[1]  # from 0, ascending
-        days = corpus.times[rows] / 86400
+        days = corpus.times[rows] / DAY
         last_days = np.nan_to_num(per_group(np.fmax, days, self.event))
         self.days = np.where(np.isnan(days), last_days[self.event], days)
         outlets = {"": -1}
@@ -34,9 +36,9 @@ class Telling:
         self.straightness = analysis.straightness[rows]
 
         emphasis = analysis.emphasis[rows]
-        openings = select(emphasis, emphasis.data & PLACE < OPENING_DEPTH)
+        openings = select(emphasis, places(emphasis) < OPENING_DEPTH)
         self.starts, self.terms, self.vocabulary = openings.indptr, openings.indices, openings.shape[1]
-        self.story, self.depth = entry_rows(openings), openings.data & PLACE  # of each entry; a title's depth is 0
+        self.story, self.depth = entry_rows(openings), places(openings)  # of each entry; a title's depth is 0
         self.rarity = rarity(analysis.df, analysis.population).clip(min=0)[self.terms]
         weight = self.rarity / (1 + self.depth / 10)
         self.weight = weight / np.sqrt(self.by_story(weight**2) + 1e-12)[self.story]  # each story is a unit vector
@@ -90,7 +92,7 @@ def count_earlier(days: np.ndarray, group: np.ndarray) -> np.ndarray:
 
 def best_in_group(scores: np.ndarray, group: np.ndarray, allowed: np.ndarray, groups: int) -> np.ndarray:
     """For each group, the position of its best allowed member (the first, on a tie), or -1."""
-    places, best = np.flatnonzero(allowed), np.full(groups, -1)
-    winners = places[best_of_each(group[places], scores[places].round(5))]
+    members, best = np.flatnonzero(allowed), np.full(groups, -1)
+    winners = members[best_of_each(group[members], scores[members].round(5))]
     best[group[winners]] = winners
     return best

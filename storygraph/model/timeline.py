@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from storygraph.model.plurals import counted
 from storygraph.model.shown import Shown
 
 LONGEST_TIMELINE = 200
@@ -53,7 +54,7 @@ class News(Entry):
 
     @property
     def standing(self) -> str:
-        size = "1 story" if self.size == 1 else f"{self.size:,} stories"
+        size = counted(self.size, "story", "stories")
         outlets = f" in {self.outlets} outlets" if self.outlets > 1 else ""
         storyline = f", {self.storyline} {self.storyline_name}" if self.storyline else ""
         return f"{'new' if self.new else 'running'}, {size}{outlets}{storyline}"

@@ -35,11 +35,6 @@ def without_furniture(text: str) -> str:
     return "".join(kept) + text[done:]
 
 
-def is_furniture(sentence: str) -> bool:
-    """Whether a sentence is furniture or holds some. Only the whole text shows a caption whose credit follows it."""
-    return bool(furniture(sentence))
-
-
 def furniture(text: str) -> list[Span]:
     """Where the furniture of a text starts and ends, in order and without overlaps."""
     found = [(line.start(), line.end() - 1) for line in _whole_lines().finditer("\n" + text)]

@@ -9,7 +9,7 @@ from storygraph.text.furniture import furniture
 from storygraph.text.wording import any_of, wording
 
 MOST_WORDS, MOST_CHARACTERS = 60, 480  # of a quotation
-OPENING = 2_500  # characters in which a report says what happened
+LEAD, OPENING = 1_000, 2_500  # characters in which a report's first sentence ends, and in which it says what happened
 UNQUOTABLE = 0.75  # flaws
 WRAPPED = 90  # a text with no longer line was wrapped by a machine, so its line ends mean nothing
 
@@ -28,9 +28,11 @@ _DATELINE = re.compile(
         ]
     )
 )
+_FIRST_PARAGRAPH = re.compile(rf"(?m)^(?:[A-Z][\w.,' ]{{2,40}})?{_AGENCY}{_DASH}")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+_TWO_STOPS = re.compile(r"(?<=\w)\.\.$")  # "in the U.S.."
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_CREDIT = re.compile(r"[A-Za-z]/[A-Z]|https?:|www\.|[|©@•►]|\d:\d\d")
+_CREDIT = re.compile(r"[A-Za-z]/[A-Z]|https?:|www\.|[|©@•►]|\d:\d\d|\d, (?:19|20)\d\d\.$")  # a caption ends in its date
 
 
 def sentences(text: str, language: str = "english") -> list[str]:
@@ -38,9 +40,9 @@ def sentences(text: str, language: str = "english") -> list[str]:
     wrapped = max(map(len, text.split("\n"))) <= WRAPPED
     patterns, found = _patterns(language), []
     for start, end in reversed(furniture(text)):
-        text = (
-            f"{text[:start]}\n\n{text[end:]}"  # what stood on either side never joins up, as the text has no such run
-        )
+        text = f"{text[:start]}\n\n{text[end:]}"  # so that the two sides never make one sentence
+    if first := _FIRST_PARAGRAPH.search(text, 0, LEAD):  # what stands above a dateline is not the article
+        text = text[first.start() :]
     for paragraph in re.split(r"\n\s|(?<=[a-z]{4}[.!?])\n" if wrapped else r"\n", text):
         paragraph, start = " ".join(paragraph.split()), 0
         for stop in _STOP.finditer(paragraph):
@@ -49,7 +51,7 @@ def sentences(text: str, language: str = "english") -> list[str]:
                 start = stop.end()
         found.append(paragraph[start:])
     found = [part for sentence in found for part in patterns["run_on"].split(_DATELINE.sub("", sentence))]
-    return [sentence.strip() for sentence in found if sentence.strip()]
+    return [_TWO_STOPS.sub(".", sentence.strip()) for sentence in found if sentence.strip()]
 
 
 def sentences_around(text: str, at: int, language: str = "english") -> list[str]:
@@ -58,11 +60,11 @@ def sentences_around(text: str, at: int, language: str = "english") -> list[str]
     return sentences(text[start:end], language)[start == at - MOST_CHARACTERS > 0 :]
 
 
-def flaws(sentence: str, language: str = "english") -> float:
+def flaws(sentence: str, language: str = "english", any_tense: bool = False) -> float:
     """How far a sentence is from saying what happened, and standing on its own. A clean one has 0."""
     patterns, unquoted, words = _patterns(language), _QUOTED.sub("", sentence), sentence.split()
     length = max(len(words), len(sentence) / 8 if sentence.isascii() or len(words) > 3 else len(sentence) / 2)
-    is_present = not patterns["past"].search(unquoted)
+    is_present = not any_tense and not patterns["past"].search(unquoted)
     triples = list(zip(words, words[1:], words[2:]))
     costs = [
         (1.0, not _ENDED.search(sentence) or sentence[0].islower() or sentence[0] in ",.;:)"),
@@ -87,6 +89,17 @@ def is_preview(sentence: str, language: str = "english") -> bool:
     """Whether a sentence speaks of what is to come before it says that anything has happened."""
     past = _patterns(language)["past"].search(sentence)
     return looks_ahead(sentence[: past.start()] if past else sentence, language)
+
+
+def first_past_verb(sentence: str, language: str = "english") -> str:
+    """Or "" if it has none."""
+    past = _patterns(language)["past"].search(sentence)
+    return past[0] if past else ""
+
+
+def lead_sentence(text: str, language: str = "english") -> str:
+    """The first sentence that can be quoted, or "" if none comes soon."""
+    return next((each for each in sentences(text[:LEAD], language) if flaws(each, language) < UNQUOTABLE), "")
 
 
 def best_sentence(text: str, language: str = "english", worth: Callable[[str], float] = lambda _: 0) -> str:
@@ -116,13 +129,13 @@ def _patterns(language: str) -> dict[str, re.Pattern[str]]:
     words = wording(language)
     short = [*words.abbreviations, *(name for names in words.months for name in names[1:] if len(name) < 5)]
     numbered = r"|\b\d\d?" if "." in words.ordinals else ""  # "am 19. März"
+    opener = any_of(words.openers)
     return {
         "abbreviation": re.compile(rf"(?:\b[A-Z]|\b[a-z]\.[a-z]|\b{any_of(short)}{numbered})\.\s$"),
-        "run_on": re.compile(
-            rf"(?<=[a-z]{{3}}) (?={any_of(words.openers)} [a-z])"
-        ),  # a heading that has lost its line end
+        # A heading that has lost its line end, or a stop that has lost its space.
+        "run_on": re.compile(rf"(?<=[a-z]{{3}}) (?={opener} [a-z])|(?<=[a-z]{{2}}\.)(?={opener} )"),
         "past": re.compile(words.past),
         "leaning": re.compile(rf"{any_of(words.leaning)}\b"),
         "personal": re.compile(rf"\b{any_of(words.personal)}\b"),
-        "caption": re.compile(rf"\b{any_of(words.captions)}(?!\w)"),
+        "caption": re.compile(rf"(?:\b|(?=\W)){any_of(words.captions)}(?!\w)"),
     }

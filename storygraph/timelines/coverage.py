@@ -7,14 +7,17 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.model.analysis import PLACE, Analysis
+from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
+from storygraph.model.days import DAY
+from storygraph.model.emphasis import places
 from storygraph.model.kind import Kind
 from storygraph.model.rarity import rarity
-from storygraph.model.sparse import entry_rows, select, with_data
+from storygraph.model.sparse import select, with_data
+from storygraph.model.vectors import unit_rows
 
 EPOCH = date(1970, 1, 1).toordinal()
-LEAST_BELONGING = 0.45  # a timeline is left short before it is filled with less
+LEAST_BELONGING = 0.3  # a timeline is left short before it is filled with less
 OPENING_PLACES, OFTEN = 30, 3  # a story is about the terms that it opens with, and those that it uses this often
 
 
@@ -47,7 +50,7 @@ class Coverage:
     @cached_property
     def times(self) -> np.ndarray:
         """In days, of which the whole part is `date.toordinal`."""
-        return self.corpus.times[self.rows] / 86400 + EPOCH
+        return self.corpus.times[self.rows] / DAY + EPOCH
 
     @cached_property
     def days(self) -> np.ndarray:
@@ -59,10 +62,15 @@ class Coverage:
         return self.days - self.days[:, None]
 
     @cached_property
+    def follows(self) -> np.ndarray:
+        """At [i, j], whether story j came out no earlier than story i."""
+        return self.times >= self.times[:, None]
+
+    @cached_property
     def openings(self) -> csr_array:
         """1 for each term that a story opens with."""
         emphasis = self.analysis.emphasis[self.rows]
-        return select(with_data(emphasis, np.ones(emphasis.nnz)), emphasis.data & PLACE < OPENING_PLACES)
+        return select(with_data(emphasis, np.ones(emphasis.nnz)), places(emphasis) < OPENING_PLACES)
 
     @cached_property
     def common_keys(self) -> set[int]:
@@ -75,7 +83,7 @@ class Coverage:
         vectors = gists(self.analysis, self.rows)
         held = np.bincount(vectors.indices)[vectors.indices]
         rarity_here = rarity(held, len(self.rows)) / rarity(self.analysis.df[vectors.indices], self.analysis.population)
-        vectors = _unit_rows(with_data(vectors, vectors.data * np.sqrt(rarity_here)))
+        vectors = unit_rows(with_data(vectors, (vectors.data * np.sqrt(rarity_here)).astype(np.float32)))
         likeness = (vectors @ vectors.T).toarray()
         np.fill_diagonal(likeness, 0)
         return likeness
@@ -83,17 +91,12 @@ class Coverage:
 
 def gists(analysis: Analysis, rows: np.ndarray) -> csr_array:
     """What each story is about, as a unit row over a few dozen of its terms."""
-    counts, place = analysis.counts[rows], analysis.emphasis[rows].data & PLACE
+    counts, place = analysis.counts[rows], places(analysis.emphasis[rows])
     values = (
         np.log1p(counts.data, dtype=np.float32)
         * rarity(analysis.df[counts.indices], analysis.population)
         * (1 + 3 / (1 + place / 8))
     )
-    return _unit_rows(select(with_data(counts, values), (place < OPENING_PLACES) | (counts.data >= OFTEN)))
-
-
-def _unit_rows(matrix: csr_array) -> csr_array:
-    rows = entry_rows(matrix)
-    return with_data(
-        matrix, (matrix.data / np.sqrt(np.bincount(rows, matrix.data**2) + 1e-12)[rows]).astype(np.float32)
+    return unit_rows(
+        select(with_data(counts, values.astype(np.float32)), (place < OPENING_PLACES) | (counts.data >= OFTEN))
     )

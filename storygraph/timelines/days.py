@@ -12,19 +12,17 @@ from storygraph.model.sets import union
 from storygraph.model.story import Story
 from storygraph.text.dates import Mention, is_background, mentions
 from storygraph.timelines.coverage import Coverage
+from storygraph.timelines.firsthand import firsthand_signals
+from storygraph.timelines.leads import Lead, language_of, read_lead
 from storygraph.timelines.turning import turning_signals
 
 READ = 12_000  # characters of each story
 LEAD = 450  # characters in which a report says when its news happened
 FRESH = 2  # days for which a date is news; after that, it is recalled
+MEMORY = 180  # days for which it is
 PROLOGUE = 30  # days before its first story in which a subject may have begun
 
 NAMED_DAY = np.dtype([("story", np.int32), ("day", np.int32), ("at", np.int32), ("recalls", bool)])
-
-
-def language_of(story: Story) -> str:
-    assert story.language, "a stored story has one"
-    return story.language
 
 
 def day_it_happened(story: Story) -> date:
@@ -50,14 +48,23 @@ class Calendar:
     stories: Sequence[Story]  # one for each of its rows
 
     @cached_property
-    def named(self) -> np.ndarray:
-        """Each time that a story names its own day or an earlier one, by story and then in the order of its text."""
+    def mentioned(self) -> np.ndarray:
+        """Each time that a story names a day, by story and then in the order of its text."""
         found = []
         for place, (story, today) in enumerate(zip(self.stories, self.coverage.days.tolist())):
             for mention in mentions(story.text[:READ], date.fromordinal(today), language_of(story)):
-                if _is_past_day(mention, today):
+                if _is_past_day(mention, today) or today < mention.first == mention.last:
                     found.append((place, mention.first, mention.start, mention.dated and today - mention.first > FRESH))
         return np.array(found, NAMED_DAY)
+
+    @cached_property
+    def named(self) -> np.ndarray:
+        """Those of the `mentioned` days that had come."""
+        return self.mentioned[~self._is_ahead]
+
+    @cached_property
+    def _is_ahead(self) -> np.ndarray:
+        return self.mentioned["day"] > self.coverage.days[self.mentioned["story"]]
 
     @cached_property
     def happened(self) -> np.ndarray:
@@ -86,7 +93,10 @@ class Calendar:
 
     @cached_property
     def story_signals(self) -> Signals:
-        return turning_signals(self.coverage) | {"days late": self.coverage.days - self.happened}
+        coverage = self.coverage
+        leads = [read_lead(story) if quotable else Lead() for story, quotable in zip(self.stories, coverage.quotable)]
+        late = {"days late": coverage.days - self.happened}
+        return turning_signals(coverage) | firsthand_signals(coverage, leads) | late
 
     @cached_property
     def day_signals(self) -> Signals:
@@ -98,13 +108,15 @@ class Calendar:
             return so_far[published.searchsorted(days, "right")]
 
         return {
-            "told": np.log1p(own + self._naming(~self.named["recalls"])),
-            "recalled": np.log1p(self._naming(self.named["recalls"])),
-            "stories since": np.log1p(so_far[-1] - up_to(self.days)),  # which is how many could have recalled it
+            "told": np.log1p(own + self._naming(self.named[~self.named["recalls"]])),
+            "recalled": np.log1p(self._naming(self.named[self.named["recalls"]])),
+            "awaited": np.log1p(self._naming(self.mentioned[self._is_ahead])),
+            "stories since": np.log1p(up_to(self.days + MEMORY) - up_to(self.days)),  # which could have recalled it
             "week after": np.log1p(up_to(self.days + 7) - up_to(self.days)),
         }
 
-    def _naming(self, chosen: np.ndarray) -> np.ndarray:
-        """For each day, the mass of the stories that name it."""
-        story, day = np.unique([self.named["story"][chosen], self.named["day"][chosen]], axis=1)
+    def _naming(self, mentioned: np.ndarray) -> np.ndarray:
+        """For each day, the mass of the stories that name it among these mentions."""
+        mentioned = mentioned[np.isin(mentioned["day"], self.days)]
+        story, day = np.unique([mentioned["story"], mentioned["day"]], axis=1)
         return np.bincount(self.days.searchsorted(day), self.coverage.mass[story], len(self.days))

@@ -1,6 +1,5 @@
 """The ways to tell of a day's news, and what marks the best: the sentence that says what most witnesses say."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,14 +10,16 @@ import numpy as np
 
 from storygraph.model.arrays import hashes, positions
 from storygraph.model.fitted import Signals
-from storygraph.text.dates import is_calendar_word, mentions
-from storygraph.text.languages import language
+from storygraph.model.groups import group_of
+from storygraph.text.dates import mentions
 from storygraph.text.sentences import OPENING, UNQUOTABLE, flaws, is_preview, sentences, sentences_around
-from storygraph.timelines.days import LEAD, Calendar, language_of
+from storygraph.timelines.days import LEAD, Calendar
+from storygraph.timelines.leads import language_of, stems_of, words_of
 from storygraph.timelines.turning import ALIKE
 
 REPORTS, SENTENCES, LOOK_BACKS = 6, 3, 10  # so many of each report's opening, and so many from later stories
 TEASER = 0.5  # flaws: a sentence with so many does not push the lead down
+OPENING_DATE = 30  # characters
 SHORT = 8  # stems: a sentence gains nothing by having fewer
 
 
@@ -68,7 +69,8 @@ class Telling:
             "turning": np.nan_to_num(self.odds[story], neginf=0) - np.nan_to_num(self.odds.max(), neginf=0),
             "like the best": np.log(self.likeness[story] / self.likeness.max() + 0.03),
             "straight": turning["straight"][story],
-            "decisive title": turning["decisive title"][story],
+            "acts": turning["acts"][story],
+            "hedges": turning["hedges"][story],
             "reports before it": np.log1p((coverage.times[self.reports] < coverage.times[story, None]).sum(axis=1)),
             "late in its story": np.array([q.place / (q.place + 0.5) for q in quoted]),
             "like its title": np.array([len(q.stems & q.title) / (len(q.title) + 1) for q in quoted]),
@@ -91,7 +93,7 @@ class Telling:
         share = np.append(np.sqrt(weights @ coverage.openings / (weights.sum() + 1)), 0)
         counts = np.array([len(each.stems) for each in self.quotations])
         terms = positions(hashes(stem for each in self.quotations for stem in each.stems), coverage.corpus.term_keys)
-        total = np.bincount(np.repeat(np.arange(len(counts)), counts), share[terms], len(counts))
+        total = np.bincount(group_of(counts), share[terms], len(counts))
         return total / np.maximum(counts, SHORT)
 
     def _opening(self, at: int) -> list[Quotation]:
@@ -122,9 +124,10 @@ class Telling:
     def _look_back(self, at: int, place: int) -> Quotation | None:
         story = self.calendar.stories[at]
         for text in sentences_around(story.text, place, language_of(story)):
-            if self.day in self._days(at, text) and (flawed := flaws(text, language_of(story))) < UNQUOTABLE:
-                # Below the top of a story, the present tense is a chronology's and not a caption's.
-                return self._quotation(at, text, flawed * (place < LEAD), 0, looks_back=True)
+            if self.day in self._days(at, text):
+                flawed = flaws(text, language_of(story), any_tense=place >= LEAD and self._opens_with_a_day(at, text))
+                if flawed < TEASER:
+                    return self._quotation(at, text, flawed, 0, looks_back=True)
         return None
 
     def _quotation(self, at: int, text: str, flawed: float, place: int, looks_back: bool = False) -> Quotation:
@@ -133,6 +136,10 @@ class Telling:
         own = set(hashes(stems).tolist()) - self.calendar.coverage.common_keys
         return Quotation(at, text, stems, own, title, flawed, self._days(at, text), place, looks_back)
 
+    def _opens_with_a_day(self, at: int, text: str) -> bool:
+        """As a chronology's lines do. They are in the present tense, like captions, which give their date last."""
+        return self.day in self._days(at, text[:OPENING_DATE])
+
     def _days(self, at: int, text: str) -> set[int]:
         named = mentions(
             text, date.fromordinal(self.calendar.coverage.days[at]), language_of(self.calendar.stories[at])
@@ -140,9 +147,7 @@ class Telling:
         return {mention.first for mention in named if mention.first == mention.last}
 
     def _stems(self, at: int, text: str) -> set[str]:
-        tongue = language(language_of(self.calendar.stories[at]))
-        words = [word.lower() for word in re.findall(r"\w\w+", text) if not is_calendar_word(word, tongue.name)]
-        return set(tongue.stem([word for word in words if word not in tongue.function_words]))
+        return set(stems_of(words_of(text), language_of(self.calendar.stories[at])))
 
 
 def _agreement(quotations: list[Quotation], witnesses: list[Quotation]) -> np.ndarray:

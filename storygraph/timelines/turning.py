@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from storygraph.model.analysis import PLACE
+from storygraph.model.emphasis import places
 from storygraph.model.fitted import Signals, cues
 from storygraph.model.sparse import entry_rows
 from storygraph.text.languages import language
@@ -16,8 +16,7 @@ def turning_signals(coverage: Coverage) -> Signals:
     """What marks a report of a turning point: it breaks an event, others soon retell it, and something was done."""
     analysis, rows, mass, likeness = coverage.analysis, coverage.rows, coverage.mass, coverage.likeness
     straightness, event = analysis.straightness[rows].astype(float), analysis.event[rows]
-    follows = coverage.times >= coverage.times[:, None]
-    soon = follows & (coverage.gaps <= 1)
+    soon = coverage.follows & (coverage.gaps <= 1)
     left_out = (mass - coverage.belonging) * ALIKE
     return {
         "belonging": np.log(coverage.belonging),
@@ -25,7 +24,7 @@ def turning_signals(coverage: Coverage) -> Signals:
         "straight": np.log(straightness + 0.02),
         "burst": np.log(0.05 + (likeness * soon) @ (mass * straightness) + left_out),
         "event it broke": (analysis.broke[rows] == rows) * np.log(analysis.event_sizes[event]),
-        "event to come": np.log1p((follows & (event == event[:, None])) @ mass),
+        "event to come": np.log1p((coverage.follows & (event == event[:, None])) @ mass),
         "development it broke": np.log1p(analysis.development_size[rows]),
         "decisive title": _decisive(coverage),
     }
@@ -38,5 +37,5 @@ def _decisive(coverage: Coverage) -> np.ndarray:
     for name in set(corpus.languages):
         if words := cues(__package__, name).get("decisive", "").split():
             is_decisive |= np.isin(corpus.term_keys, term_keys(words, language(name)))
-    found = is_decisive[emphasis.indices] & (emphasis.data & PLACE == 0)
+    found = is_decisive[emphasis.indices] & (places(emphasis) == 0)
     return np.bincount(entry_rows(emphasis), found, len(coverage.rows)) > 0

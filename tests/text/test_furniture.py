@@ -1,6 +1,6 @@
 import pytest
 
-from storygraph.text.furniture import furniture, is_furniture, without_furniture
+from storygraph.text.furniture import furniture, without_furniture
 
 BEFORE, AFTER = "The ferry ran aground at dawn.", "Nobody was hurt, the harbour master said."
 
@@ -24,7 +24,7 @@ BEFORE, AFTER = "The ferry ran aground at dawn.", "Nobody was hurt, the harbour 
 )
 def test_furniture_goes_and_the_article_stays(line):
     assert without_furniture(f"{BEFORE}\n\n{line}\n\n{AFTER}").split() == f"{BEFORE} {AFTER}".split()
-    assert is_furniture(line)
+    assert furniture(line)
 
 
 @pytest.mark.parametrize(

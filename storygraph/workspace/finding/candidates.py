@@ -103,9 +103,8 @@ def evidence(snapshot: Snapshot, wording: str, period: Period | None = None) -> 
         lengths=np.diff(corpus.starts),
     )
     reports, signals = meaning_signals(Asked(typed, shares, _are_names(snapshot, typed)), pool)
-    wanted = np.isin(
-        _reports(snapshot, numbers[reports]), _reports(snapshot, best)
-    )  # the window also holds the originals of copies
+    # The window also holds the originals of copies, which were not asked for.
+    wanted = np.isin(_reports(snapshot, numbers[reports]), _reports(snapshot, best))
     titled = numbers[pool.match.is_title & (pool.rough > 0)]
     return Evidence(numbers[reports[wanted]], {name: values[wanted] for name, values in signals.items()}, titled)
 

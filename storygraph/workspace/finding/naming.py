@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.errors import NotFound
+from storygraph.model.days import DAY
 from storygraph.store.layout import events, stories
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.finding.candidates import Candidates, candidates
@@ -84,7 +85,7 @@ def no_match(snapshot: Snapshot, words: str, found: Candidates) -> NoMatch:
 
 def offered(snapshot: Snapshot, found: Candidates, most: int) -> np.ndarray:
     """The best candidates, except that one from the same event and day as a better one has to be much likelier."""
-    event, day = snapshot[events.EVENT][found.numbers], snapshot[stories.TIME][found.numbers] // 86400
+    event, day = snapshot[events.EVENT][found.numbers], snapshot[stories.TIME][found.numbers] // DAY
     is_repeat = np.tril((event == event[:, None]) & (day == day[:, None]) & (event > 0), -1).any(axis=1)
     return found.numbers[np.argsort(-found.chances * np.where(is_repeat, REPEAT, 1), kind="stable")[:most]]
 

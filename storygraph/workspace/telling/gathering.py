@@ -7,7 +7,7 @@ import numpy as np
 from storygraph.errors import NotReady
 from storygraph.model.arrays import rank_in_group
 from storygraph.model.kind import Kind
-from storygraph.store.layout.developments import KIND, STRAIGHTNESS
+from storygraph.store.layout.developments import DEVELOPMENT_SIZE, KIND, STRAIGHTNESS
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import COPY_OF, KEY, TIME, day_keys
 from storygraph.store.snapshot import Snapshot
@@ -18,11 +18,11 @@ from storygraph.workspace.finding.views import within
 from storygraph.workspace.telling.subjects import Subject
 
 MOST_READ = 750  # stories. Twice as many are weighed, by their counts alone
-OF_A_BURST = 8  # when there are too many, so many stand for an event's day
+OF_A_BURST = 8  # when there are too many, so many stand for an event's day, and any more count for ever less
 
 
 def calendar_of(
-    snapshot: Snapshot, subject: Subject, since: date | None, until: date | None, most: int = MOST_READ
+    snapshot: Snapshot, subject: Subject, since: date | None = None, until: date | None = None, most: int = MOST_READ
 ) -> Calendar:
     """At most so many of the subject's stories, read. Those between the two days come first."""
     numbers, match = subject.numbers, subject.match
@@ -61,16 +61,18 @@ def _thinned(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The places of at most so many stories, and how many each then stands for.
 
-    A burst is an event's stories of one day. The weightiest bursts are kept, each by its best few reports.
+    A burst is an event's stories of one day. The weightiest bursts are kept, each by its best reports: those that
+    broke a development, and the straightest.
     """
     if len(numbers) <= most:
         return np.arange(len(numbers)), stands_for
     days = day_keys(snapshot[TIME][numbers])
     burst = np.unique(snapshot[EVENT][numbers] * (np.ptp(days) + 1) + days, return_inverse=True)[1]
-    keys, own_worth = snapshot[KEY][numbers], worth * (0.1 + snapshot[STRAIGHTNESS][numbers])
+    keys = snapshot[KEY][numbers]
+    own_worth = worth * (0.1 + snapshot[STRAIGHTNESS][numbers]) * (1 + snapshot[DEVELOPMENT_SIZE][numbers])
     best_first = np.lexsort((keys, -own_worth.round(6), burst))
-    few = best_first[rank_in_group(burst[best_first]) < OF_A_BURST]
-    weight = np.bincount(burst, stands_for * worth).round(6)
-    kept = few[np.lexsort((keys[few], -weight[burst[few]]))[:most]]
+    spare = (rank_in_group(burst[best_first]) - OF_A_BURST).clip(min=0)
+    claim = np.bincount(burst, stands_for * worth)[burst[best_first]] / (1 + spare) ** 2
+    kept = best_first[np.lexsort((keys[best_first], -claim.round(6)))[:most]]
     total, shown = np.bincount(burst, stands_for), np.bincount(burst[kept], stands_for[kept])
     return kept, stands_for[kept] * total[burst[kept]] / shown[burst[kept]]

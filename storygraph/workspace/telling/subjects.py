@@ -1,21 +1,19 @@
 """The stories that a timeline is drawn from: those of a storyline, a name, any words, or one side of a happening."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 
 from storygraph.developments.periods import split_period
-from storygraph.model.arrays import positions, rank_in_group
-from storygraph.model.kind import Kind
+from storygraph.model.arrays import positions
+from storygraph.model.groups import greatest
 from storygraph.model.sets import unique
 from storygraph.model.sparse import entries_by_column
 from storygraph.store import storylines
-from storygraph.store.layout.developments import KIND
 from storygraph.store.layout.events import EVENT, MEMBERS
 from storygraph.store.layout.stories import TIME
-from storygraph.store.layout.storylines import EVENTS, IMPORTANCE, NAME, STORIES, STORYLINE
+from storygraph.store.layout.storylines import EVENTS, NAME, STORIES, STORYLINE
 from storygraph.store.layout.words import POSTINGS
 from storygraph.store.names import name_stories
 from storygraph.store.snapshot import Snapshot
@@ -24,7 +22,6 @@ from storygraph.workspace.finding.candidates import candidates
 from storygraph.workspace.finding.matching import matches
 from storygraph.workspace.finding.names import find_name
 from storygraph.workspace.finding.naming import event_number, known_event, no_match
-from storygraph.workspace.finding.views import within
 from storygraph.workspace.telling.storylines import known_storyline, storyline_number
 
 ENOUGH_OF_THE_WORDS = 0.75  # some story must hold this much of a question
@@ -82,28 +79,7 @@ def of_storyline(snapshot: Snapshot, number: int) -> Subject:
     return of_stories(storylines.members(snapshot, number), snapshot[NAME].get([number])[0])
 
 
-def main_matters(snapshot: Snapshot, entries: int, since: date | None, until: date | None) -> list[tuple[Subject, int]]:
-    """The storylines and one-off events that a large archive's history is made of, each with its share of the entries.
-
-    They are shared out by coverage within the days, as D'Hondt's method gives out seats, and at most one to an event.
-    """
-    times, event = snapshot[TIME].all(), snapshot[EVENT].all()
-    is_news = (event > 0) & (snapshot[KIND].all() != Kind.ROUTINE) & ~np.isnan(times) & within(times, since, until)
-    events, sizes = np.unique(event[is_news], return_counts=True)
-    line = snapshot[STORYLINE][events]
-    # A storyline's importance is its size, less the doubt that it is one affair.
-    sureness = np.where(line > 0, snapshot[IMPORTANCE][line] / np.maximum(snapshot[STORIES][line], 1), 1)
-    matters, which = np.unique(np.where(line > 0, line, -events), return_inverse=True)  # a one-off event is negative
-    votes, seats = np.bincount(which, sizes * sureness), np.minimum(np.bincount(which), entries)
-    seekers = np.repeat(np.arange(len(matters)), seats)
-    winners = seekers[np.argsort(-votes[seekers] / (1 + rank_in_group(seekers)), kind="stable")[:entries]]
-    return [
-        (of_storyline(snapshot, matter) if matter > 0 else of_stories(snapshot[MEMBERS].one(-matter)), share)
-        for matter, share in Counter(matters[winners].tolist()).items()
-    ]
-
-
-def around(snapshot: Snapshot, story: int, title: str, forward: bool) -> Subject:
+def around(snapshot: Snapshot, story: int, forward: bool) -> Subject:
     """A story's event and storyline, what LEADS_TO reaches from them, forward or back, and what shares their words.
 
     The words matter because many an event is in no storyline, and a lone story has no edges.
@@ -115,7 +91,7 @@ def around(snapshot: Snapshot, story: int, title: str, forward: bool) -> Subject
     alike, *like_its_kin = (
         _alike(snapshot, snapshot[MEMBERS].get(events)[1]) for events in ([event], kin) if len(events)
     )
-    found = _with_kin(snapshot, title, [linked, alike, *like_its_kin])
+    found = _with_kin(snapshot, "", [linked, alike, *like_its_kin])
     # A storyline can be wide, so the part of it that shares the event's own words counts most.
     own_words = np.append(alike[1] / LIKELY, 0)[positions(found.numbers, alike[0])]
     found.match *= ANY_PART + (1 - ANY_PART) * own_words
@@ -179,6 +155,4 @@ def _members(snapshot: Snapshot, events: np.ndarray, match: np.ndarray) -> Match
 def _best_of(parts: list[Matched]) -> Matched:
     """Each story of these lists once, with its best match."""
     numbers, which = np.unique(np.concatenate([numbers for numbers, _ in parts]), return_inverse=True)
-    best = np.zeros(len(numbers))
-    np.maximum.at(best, which, np.concatenate([match for _, match in parts]))
-    return numbers, best
+    return numbers, greatest(np.concatenate([match for _, match in parts], dtype=float), which, len(numbers))

@@ -14,13 +14,16 @@ from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.sentences import UNQUOTABLE, best_sentence, flaws, shortened
-from storygraph.timelines.days import day_it_happened, language_of
-from storygraph.timelines.drawing import LONGEST, Drawing, Model
+from storygraph.timelines.days import day_it_happened
+from storygraph.timelines.drawing import LONGEST, Anchor, Drawing
+from storygraph.timelines.leads import language_of
+from storygraph.timelines.model import Model
 from storygraph.workspace.finding.naming import locate
 from storygraph.workspace.finding.views import views
 from storygraph.workspace.session import log
 from storygraph.workspace.telling import subjects
 from storygraph.workspace.telling.gathering import MOST_READ, calendar_of
+from storygraph.workspace.telling.peaks import main_peaks
 from storygraph.workspace.telling.subjects import Subject
 
 SMALL_ARCHIVE = 1500  # stories, all of which are read
@@ -44,8 +47,8 @@ def timeline(
     since, until = since or first, until or last
     found, totals = subjects.named(snapshot, subject), snapshot.header.totals
     is_large = found.is_archive and totals.stories - totals.copies > SMALL_ARCHIVE
-    if is_large and (matters := subjects.main_matters(snapshot, length or LONGEST, since, until)):
-        entries = [entry for matter, share in matters for entry in main_entries(snapshot, matter, share, since, until)]
+    if is_large and (peaks := main_peaks(snapshot, length or LONGEST, since, until)):
+        entries = [entry for peak in peaks for entry in main_entries(snapshot, *peak)]
         return Timeline(found.title, sorted(entries, key=attrgetter("date", "published", "story")), totals.stories)
     calendar = calendar_of(snapshot, found, since, until, SMALL_ARCHIVE if found.is_archive else MOST_READ)
     drawing = Drawing(calendar, Model.fitted(calendar if found.is_archive else None), calendar.between(since, until))
@@ -103,20 +106,28 @@ def _one_side(
     if np.isnan(snapshot[TIME][number]):
         raise NotReady(f"The story {snapshot.ids([number])[0]} has no date, so nothing comes before or after it.")
     anchor = own_entry(snapshot, number)
-    day, title = date.fromisoformat(anchor.date), f"What {'came of' if forward else 'led to'} “{anchor.headline}”"
+    title = f"What {'came of' if forward else 'led to'} “{anchor.headline}”"
+    nothing = f"Nothing {'later in the archive follows from' if forward else 'earlier in the archive leads to'} it."
+    found = _timeline(snapshot, title, side_drawing(snapshot, number, forward, since, until), length, nothing)
+    return replace(found, anchor=anchor, anchor_first=forward)
+
+
+def side_drawing(
+    snapshot: Snapshot, number: int, forward: bool, since: date | None = None, until: date | None = None
+) -> Drawing:
+    """For what came after a dated story, or before it."""
+    day = day_it_happened(snapshot.stories([number])[0])
     if forward:
         since = since if since and since.toordinal() > day.toordinal() else day
     else:
         until = until if until and until.toordinal() < day.toordinal() else day
-    calendar = calendar_of(snapshot, subjects.around(snapshot, number, title, forward), since, until)
-    drawing = Drawing(calendar, Model.fitted(), calendar.between(since, until))
+    calendar = calendar_of(snapshot, subjects.around(snapshot, number, forward), since, until)
     numbers, development = calendar.coverage.numbers, snapshot[DEVELOPMENT][number]
     is_same_news = (numbers == number) | ((snapshot[DEVELOPMENT][numbers] == development) & (development >= 0))
     # On its own day, only the clock can put a story on the right side of it.
     is_on_side = np.sign(snapshot[TIME][numbers] - snapshot[TIME][number]) == (1 if forward else -1)
-    drawing.start_from(day.toordinal(), is_same_news, (calendar.happened == day.toordinal()) & ~is_on_side)
-    nothing = f"Nothing {'later in the archive follows from' if forward else 'earlier in the archive leads to'} it."
-    return replace(_timeline(snapshot, title, drawing, length, nothing), anchor=anchor, anchor_first=forward)
+    anchor = Anchor(day.toordinal(), is_same_news, (calendar.happened == day.toordinal()) & ~is_on_side)
+    return Drawing(calendar, Model.fitted(), calendar.between(since, until), anchor)
 
 
 def require_analysis(snapshot: Snapshot) -> None:
