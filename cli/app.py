@@ -1,10 +1,7 @@
 """The list of commands, and the one place where errors become messages and exit codes."""
 
 import ast
-import atexit
-import gc
 import logging
-import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +11,9 @@ import typer
 from storygraph.errors import StorygraphError, UsageError
 
 from .common import Notices, say
+from .driver import load_driver_if_needed
 from .helping import Command, Group
+from .tuning import tune_process
 
 # Each command is the function of that name in a module of this package.
 COMMANDS = {
@@ -51,17 +50,15 @@ def _storygraph() -> None:
 
 
 def main() -> None:
-    # BLAS threads spin while they wait, which slows start-up and takes cores from our own threads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make a million objects that live to the end, and looking for garbage among them is a fifth of a short run.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    command = next((word for word in sys.argv[1:] if word != "--"), "")
+    tune_process(command)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     log = logging.getLogger("storygraph")
     log.setLevel(logging.INFO)
     log.addHandler(Notices())
+    load_driver_if_needed()
     try:
-        build_app(next((word for word in sys.argv[1:] if word != "--"), ""))(prog_name="storygraph")
+        build_app(command)(prog_name="storygraph")
     except (StorygraphError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -16,6 +16,7 @@ from storygraph.events import gibbs
 from storygraph.events.gibbs import BETA, UNASSIGNED, Tokens, WordLists
 from storygraph.model.arrays import offsets
 from storygraph.model.sets import unique
+from storygraph.model.sparse import from_dense
 from storygraph.threads import in_parallel
 
 THREADED_TOKENS = 50_000  # with fewer in a turn, starting threads costs more than they save
@@ -55,7 +56,7 @@ def infer_topics(
 ) -> np.ndarray:
     """Fold stories into a frozen model. Each story's result depends only on its own words and seed."""
     used = unique(counts.indices)
-    tokens, lists = _tokens(counts[:, used]), _word_lists(csr_array(word_topics[used]), 0)
+    tokens, lists = _tokens(counts[:, used]), _word_lists(from_dense(word_topics[used]), 0)
     story_topics = np.zeros((counts.shape[0], len(totals)), np.int32)
     seeds = np.array(seeds, np.uint64)
 
@@ -106,10 +107,8 @@ class _Sampler:
         self.parts = _parts(stories, frequency.sum())
         self.terms = [used[part :: self.parts] for part in range(self.parts)]
         self.tokens = [_tokens(counts[:, terms]) for terms in self.terms]
-        self.lists = [
-            _word_lists(csr_array((len(terms), topics) if background is None else background[terms]), frequency[terms])
-            for terms in self.terms
-        ]
+        earlier = csr_array((len(frequency), topics)) if background is None else from_dense(background)
+        self.lists = [_word_lists(earlier[terms], frequency[terms]) for terms in self.terms]
         self.tokens_before = np.sum([tokens.starts for tokens in self.tokens], axis=0)
         self.story_topics, self.sizes = np.zeros((stories, topics), np.int32), sizes
         self.seeds, self.turn = np.random.default_rng(seed).integers(2**64, size=stories, dtype=np.uint64), 0

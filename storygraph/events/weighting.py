@@ -13,7 +13,7 @@ from storygraph.events.topics import fit_topics, infer_topics, topical_associati
 from storygraph.model.analysis import Analysis
 from storygraph.model.sets import unique
 from storygraph.model.settings import Settings
-from storygraph.model.sparse import entries_by_column, select, with_data
+from storygraph.model.sparse import entries_by_column, from_dense, select, with_data
 from storygraph.threads import LARGE_BATCH, second_thread
 
 WINDOW = 50
@@ -53,7 +53,7 @@ def weigh_together(
         word_topics += background
     association = topical_association(modelled, story_topics, word_topics, totals, vocabulary)
     weights = weigh(settings.scheme, modelled, analysis.df[terms], stories, association)
-    return Weighed(_widened(weights.data, counts, kept), csr_array(story_topics), terms, csr_array(word_topics))
+    return Weighed(_widened(weights.data, counts, kept), from_dense(story_topics), terms, from_dense(word_topics))
 
 
 def windows(analysis: Analysis, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
@@ -101,7 +101,7 @@ def weigh_online(analysis: Analysis, rows: np.ndarray, settings: Settings) -> We
                 analysis.fitted = before + size
     weights, story_topics = zip(*(job.result() for job in jobs))
     analysis.topic_sizes, weighed = totals, with_data(analysis.counts[rows], np.concatenate(weights))
-    return Weighed(weighed, vstack(story_topics, "csr"), np.arange(len(model)), csr_array(model))
+    return Weighed(weighed, vstack(story_topics, "csr"), np.arange(len(model)), from_dense(model))
 
 
 class _Known(NamedTuple):
@@ -122,7 +122,7 @@ def _fold_in(
     topics = infer_topics(modelled, *frozen, settings.sweeps, seeds)
     association = topical_association(modelled, topics, *frozen, folded_in=True)
     weights = weigh(settings.scheme, modelled, known.df, known.stories, association)
-    return _widened(weights.data, counts, kept).data, csr_array(topics)
+    return _widened(weights.data, counts, kept).data, from_dense(topics)
 
 
 def _stream(analysis: Analysis, rows: np.ndarray) -> np.ndarray:

@@ -116,7 +116,8 @@ def _weigh(words: Words, resolved: Resolved, outlets: Sequence[str]) -> tuple[np
     place = np.full(len(chosen), len(words.tokens))
     np.minimum.at(place, which, words.at[first])
     title_end = words.title_ends[story]
-    in_headline = place < np.where(title_end > words.story_starts[story], title_end, _first_stop(words, title_end))
+    has_title = words.title_ends > words.story_starts[:-1]
+    in_headline = place < np.where(has_title, words.title_ends, _first_stop(words))[story]
     most = greatest(count, story, len(outlets))
     about = in_headline | ((place < title_end + LEAD) & (count >= OFTEN) & (count >= LEADING * most[story]))
     own = {outlet: _credit_key(outlet) for outlet in set(outlets)}
@@ -125,10 +126,10 @@ def _weigh(words: Words, resolved: Resolved, outlets: Sequence[str]) -> tuple[np
     return count[which], about[which], (is_credit & ~(in_headline & (count >= OFTEN)))[which]
 
 
-def _first_stop(words: Words, title_ends: np.ndarray) -> np.ndarray:
+def _first_stop(words: Words) -> np.ndarray:
     """Where the first sentence ends, which stands in for a missing title."""
     stops = np.append(np.flatnonzero(words.tokens < MARKS), len(words.tokens))
-    return np.minimum(stops[stops.searchsorted(title_ends, "right")], title_ends + LEAD)
+    return np.minimum(stops[stops.searchsorted(words.title_ends, "right")], words.title_ends + LEAD)
 
 
 def _credit_key(outlet: str) -> int:

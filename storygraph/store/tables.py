@@ -4,9 +4,9 @@ A table is declared once, in `layout`, and used as `snapshot[TABLE]`. Its name s
 has a value for each story. A number that was never given a value, or is negative, has the table's empty one.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import compress, pairwise
+from itertools import pairwise, starmap
 from operator import ne
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ import numpy as np
 import orjson
 from numpy.typing import DTypeLike
 
-from storygraph.model.arrays import offsets, run_starts
+from storygraph.model.arrays import offsets, pieces, run_starts
 from storygraph.store.pages import PAGES_AT_ONCE as PAGES_AT_ONCE
 from storygraph.store.rows import Rows
 
@@ -141,36 +141,40 @@ class Blobs(Paged):
         self.rows = rows
 
     def erase(self, numbers: Numbers) -> None:
-        self._write(numbers, lambda _: b"")
+        self._write_rows(numbers, [b""] * len(numbers))
 
     def _read(self, numbers: Numbers) -> list[bytes]:
         order = np.argsort(numbers)
         found: list[bytes] = []
-        for _, page, rows in self._by_page(np.take(numbers, order)):
+        for _, page, rows, _ in self._by_page(np.take(numbers, order)):
             found += page.cut(rows)
-        return [found[at] for at in np.argsort(order).tolist()]
+        return found if (np.diff(order) == 1).all() else [found[at] for at in np.argsort(order).tolist()]
 
-    def _write(self, numbers: Numbers, content_at: Callable[[int], bytes]) -> None:
-        """`content_at` takes a place in `numbers`. It is asked page by page, so the rows are never in memory twice."""
-        order = np.argsort(numbers, kind="stable")
-        coming = map(content_at, order.tolist())
-        changed: list[int] = []
-        for place, page, rows in self._by_page(np.take(numbers, order)):
-            new = dict(zip(rows, coming))
-            is_changed = map(ne, new.values(), page.cut(new)) if page.content else new.values()
-            if differing := list(compress(new, is_changed)):
-                rewritten = page.replaced(new)
+    def _write(self, numbers: Numbers, lengths: np.ndarray, content: bytes) -> None:
+        """`content` is the rows end to end. Where a number comes twice, its last row counts."""
+        numbers, ends = np.asarray(numbers, np.int64), offsets(lengths)
+        if (np.diff(numbers) <= 0).any():
+            numbers, from_end = np.unique(numbers[::-1], return_index=True)
+            order = len(lengths) - 1 - from_end
+            content = b"".join([content[a:b] for a, b in zip(ends[order].tolist(), ends[order + 1].tolist())])
+            lengths, ends = lengths[order], offsets(lengths[order])
+        for place, page, rows, part in self._by_page(numbers):
+            rewritten = page.replaced(rows, lengths[part], content[ends[part.start] : ends[part.stop]])
+            if not rewritten.equals(page):
                 self._save(place, rewritten, len(rewritten.content) - len(page.content))
-                changed += map((place * self.rows).__add__, differing)
-        self.snapshot.touch(self, changed)
+                if self.snapshot.store.shows_graph:
+                    self.snapshot.touch(self, numbers[part][list(map(ne, page.cut(rows), rewritten.cut(rows)))])
 
-    def _by_page(self, ascending: np.ndarray) -> Iterator[tuple[int, Rows, list[int]]]:
-        """Each page's place, the page, and which of its rows these numbers are."""
+    def _write_rows(self, numbers: Numbers, rows: list[bytes]) -> None:
+        self._write(numbers, np.fromiter(map(len, rows), np.int64, len(rows)), b"".join(rows))
+
+    def _by_page(self, ascending: np.ndarray) -> Iterator[tuple[int, Rows, np.ndarray, slice]]:
+        """Each page's place, the page, the rows of it that are among these numbers, and where among them they are."""
         places, rows = np.divmod(ascending.astype(np.int64), self.rows)
-        starts, listed = run_starts(places), rows.tolist()
+        starts = run_starts(places)
         used = places[starts].tolist()
-        parts = (listed[start:end] for start, end in pairwise([*starts.tolist(), len(listed)]))
-        return zip(used, self._load(used, stream=True), parts)
+        parts = list(starmap(slice, pairwise([*starts.tolist(), len(rows)])))
+        return zip(used, self._load(used, stream=True), map(rows.__getitem__, parts), parts)
 
     def _blank(self) -> Rows:
         return Rows(np.zeros(self.rows, "<u4"), b"")
@@ -198,9 +202,8 @@ class Lists(Blobs):
         return self.get([number])[1]
 
     def put(self, numbers: Numbers, lengths: Numbers, values: np.ndarray) -> None:
-        content = np.asarray(values, self.dtype).tobytes()
-        ends = (offsets(np.asarray(lengths, np.int64)) * self.dtype.itemsize).tolist()
-        self._write(numbers, lambda at: content[ends[at] : ends[at + 1]])
+        sizes = np.asarray(lengths, np.int64) * self.dtype.itemsize
+        self._write(numbers, sizes, np.asarray(values, self.dtype).tobytes())
 
 
 class Texts(Blobs):
@@ -210,7 +213,7 @@ class Texts(Blobs):
         return list(map(bytes.decode, self._read(numbers)))
 
     def put(self, numbers: Numbers, texts: Iterable[str]) -> None:
-        self._write(numbers, list(map(str.encode, texts)).__getitem__)
+        self._write_rows(numbers, list(map(str.encode, texts)))
 
 
 class Records(Blobs):
@@ -223,8 +226,9 @@ class Records(Blobs):
         return self.get([number])[0]
 
     def put(self, values: Mapping[int, Any]) -> None:
-        rows, dumps = list(values.values()), partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
-        self._write(list(values), lambda at: b"" if rows[at] is None else dumps(rows[at]))
+        dumps = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
+        for some in pieces(sorted(values), 256):  # orjson leaves much spare room in each row that it makes
+            self._write_rows(some, [b"" if values[number] is None else dumps(values[number]) for number in some])
 
 
 def packed(dtype: DTypeLike, **fields: Any) -> np.ndarray:

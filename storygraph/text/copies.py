@@ -34,7 +34,7 @@ _MULTIPLIERS = np.frombuffer(blake2b(b"storygraph").digest(), "<u4") | 1
 def fingerprint(stories: Sequence[Story], lengths: np.ndarray, tokens: np.ndarray, form_keys: np.ndarray) -> np.ndarray:
     """Stories x BANDS hashes. `form_keys` holds the term key of each form, and 0 for the marks."""
     keys = form_keys.astype(np.uint32)[tokens]
-    words = np.flatnonzero(keys)
+    words = np.flatnonzero(keys != 0)
     text_starts = np.searchsorted(words, np.flatnonzero(tokens == TITLE_END))
     text_ends = np.searchsorted(words, offsets(lengths)[1:])
     brief = text_ends - text_starts < BRIEF
@@ -108,8 +108,13 @@ def _is_copy(one: _Report, other: _Report, seconds: float) -> bool:
     # A retitled article is about one of its titles at least. A cookie notice under two headlines is about neither.
     if not (one.title == other.title or is_tagged or _is_about_its_title(one) or _is_about_its_title(other)):
         return False
-    runs, other_runs = (set(zip(text, text[1:], text[2:])) for text in (one.text, other.text))
-    return len(runs & other_runs) >= OVERLAP * len(runs | other_runs) and not _share_a_template(one, other)
+    return (one.text == other.text or _overlap(one.text, other.text)) and not _share_a_template(one, other)
+
+
+def _overlap(*texts: list[int]) -> bool:
+    runs, other_runs = (set(zip(text, text[1:], text[2:])) for text in texts)
+    shared = len(runs & other_runs)
+    return shared >= OVERLAP * (len(runs) + len(other_runs) - shared)
 
 
 def _is_about_its_title(report: _Report) -> bool:
@@ -130,7 +135,8 @@ def _new_in_title(one: _Report, other: _Report) -> bool:
 
 
 def _blanks(one: _Report, other: _Report) -> set[tuple[int, int]]:
-    own = one.particulars.difference(other.text)
+    if not (own := one.particulars.difference(other.text)):
+        return set()
     return {(first, second) for first, second, term in zip(one.text, one.text[1:], one.text[2:]) if term in own}
 
 

@@ -131,7 +131,7 @@ def _joined(texts: Iterable[str]) -> Iterator[bytes]:
     """The texts in a few long runs, with a break after each text and a full stop after each paragraph."""
 
     def run(parts: list[bytes]) -> bytes:
-        return (b" %b " % _BREAK).join([*parts, b""]).replace(b"\n\n", b" . ")
+        return b" . ".join((b" %b " % _BREAK).join([*parts, b""]).split(b"\n\n"))
 
     parts, size = [], 0
     for text in texts:

@@ -8,7 +8,7 @@ from storygraph.model.pairs import paired, unpaired
 from storygraph.model.sets import difference, union, unique
 from storygraph.store.layout import stories
 from storygraph.store.snapshot import Snapshot
-from storygraph.text.copies import ARTICLE_SECONDS, find_copies
+from storygraph.text.copies import ARTICLE_SECONDS, BANDS, find_copies
 
 
 def band_keys(fingerprints: np.ndarray) -> np.ndarray:
@@ -43,7 +43,9 @@ def settle_copies(snapshot: Snapshot, *traces: Traces) -> None:
 
 def _near(snapshot: Snapshot, traces: Traces) -> np.ndarray:
     """The stories close in time that share two bands with a trace, unless one is alone in that and no copy."""
-    fingerprints, alike = np.unique(traces.fingerprints, axis=0, return_inverse=True)  # a notice may recur for years
+    whole = np.dtype((np.void, BANDS * traces.fingerprints.itemsize))
+    _, first, alike = np.unique(traces.fingerprints.view(whole).ravel(), return_index=True, return_inverse=True)
+    fingerprints = traces.fingerprints[first]  # each once, since a notice may recur for years
     earliest, latest = np.full(len(fingerprints), np.inf), np.full(len(fingerprints), -np.inf)
     np.minimum.at(earliest, alike, np.nan_to_num(traces.times, nan=-np.inf) - ARTICLE_SECONDS)
     np.maximum.at(latest, alike, np.nan_to_num(traces.times, nan=np.inf) + ARTICLE_SECONDS)

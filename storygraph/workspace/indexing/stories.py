@@ -90,7 +90,7 @@ def _put(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], language_n
         snapshot[stories.FINGERPRINT][numbers] = prints = fingerprinting.result()
         snapshot[stories.BY_BAND].add(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
         copies.settle_copies(snapshot, copies.Traces(prints, times), former)
-    _count_languages(snapshot, numbers, 1)
+    _count_languages(snapshot, [language_name] * len(batch), 1)
 
 
 def _put_fields(snapshot: Snapshot, numbers: np.ndarray, batch: list[Story], times: np.ndarray) -> None:
@@ -127,7 +127,7 @@ def _unindex(snapshot: Snapshot, numbers: np.ndarray) -> copies.Traces:
     snapshot[stories.BY_BAND].discard(copies.band_keys(prints), numbers.repeat(prints.shape[1]))
     postings.unpost(snapshot, numbers, lengths, tokens)
     vocabulary.count_uses(snapshot, tokens, -1)
-    _count_languages(snapshot, numbers, -1)
+    _count_languages(snapshot, snapshot[stories.LANGUAGE].get(numbers), -1)
     copies.release(snapshot, numbers)
     return copies.Traces.of(snapshot, numbers)
 
@@ -139,10 +139,10 @@ def _withdraw(snapshot: Snapshot, numbers: np.ndarray) -> None:
         _enqueue(snapshot, analysed)
 
 
-def _count_languages(snapshot: Snapshot, numbers: np.ndarray, change: int) -> None:
+def _count_languages(snapshot: Snapshot, languages: list[str], change: int) -> None:
     """The note "languages" has the stories in each, most first. The header names the commonest."""
     counts = Counter(snapshot.notes.get("languages", {}))
-    for name, count in Counter(snapshot[stories.LANGUAGE].get(numbers)).items():
+    for name, count in Counter(languages).items():
         counts[name] += change * count
     names = sorted(+counts, key=lambda name: (-counts[name], name))
     snapshot.notes["languages"] = {name: counts[name] for name in names}

@@ -17,6 +17,7 @@ import numpy as np
 
 from storygraph.model.progress import Progress
 from storygraph.model.sets import unique
+from storygraph.model.settings import Settings
 from storygraph.store.layout.events import EVENT
 from storygraph.store.snapshot import Snapshot
 from storygraph.threads import LARGE_BATCH, second_thread
@@ -33,14 +34,15 @@ class Stage(NamedTuple):
         return import_module(f"{__name__}.{self.name}")
 
 
+TOPICS = Stage("topics", "Fitting topics", aside=True)
 STAGES = (
     Stage("kinds", "Telling reports from comment", aside=True),
     Stage("counts", "Counting words"),
     Stage("names", "Finding names", aside=True),
-    Stage("topics", "Fitting topics", aside=True),
-    Stage("events", "Finding events"),  # under settings where it needs the topics, nothing runs aside
+    Stage("events", "Finding events"),
     Stage("developments", "Finding developments", needs=("kinds",)),
     Stage("concepts", "Mining concepts", aside=True),
+    TOPICS,  # so late that the events have both cores, and its kernels then go well beside the storylines' Python
     Stage("storylines", "Following storylines", needs=("kinds", "names")),
 )
 
@@ -54,7 +56,7 @@ def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None
         is_apart = not (batch.settings.events_need_topics or batch.settings.online)
         with second_thread(is_apart and len(batch.counted) >= LARGE_BATCH) as aside:
             started = {}
-            for stage in STAGES:
+            for stage in _in_order(batch.settings):
                 progress(stage.doing, done, len(numbers))
                 if stage.aside:
                     started[stage.name] = aside(stage.module.update, snapshot, batch)
@@ -79,3 +81,11 @@ def reset(snapshot: Snapshot) -> None:
     """The last stage goes first, so that each can still see what it was built on."""
     for stage in reversed(STAGES):
         stage.module.reset(snapshot)
+
+
+def _in_order(settings: Settings) -> list[Stage]:
+    stages = list(STAGES)
+    if settings.events_need_topics:
+        stages.remove(TOPICS)
+        stages.insert([stage.name for stage in stages].index("events"), TOPICS)
+    return stages

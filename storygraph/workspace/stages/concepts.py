@@ -118,6 +118,8 @@ def _refresh(snapshot: Snapshot, stories: np.ndarray) -> np.ndarray:
     lattice, terms, numbers, witnesses = _mine_around(snapshot, stories)
     new = np.flatnonzero(snapshot[concepts.SUPPORT][numbers] == 0)
     snapshot.tally(concepts=len(new))
+    for table in (concepts.TERMS, concepts.PARENTS):  # one that comes back has its old rows, but no relationships
+        snapshot.touch(table, numbers[new])
     snapshot[concepts.SUPPORT][numbers] = lattice.support
     _save(snapshot, concepts.TERMS, numbers[new], lattice.intents[new], terms)
     _save(snapshot, concepts.PARENTS, numbers, lattice.parents[:, np.argsort(numbers)], np.sort(numbers))

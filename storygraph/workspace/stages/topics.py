@@ -59,14 +59,13 @@ def reset(snapshot: Snapshot) -> None:
 def _name_topics(snapshot: Snapshot, changed: np.ndarray, topics: np.ndarray) -> None:
     """Only a term whose tokens have changed can displace one of a topic's most telling."""
     terms = union(changed, snapshot[TOPIC_TERMS].get(topics)[1])
-    terms = terms[np.argsort(snapshot[TERM_KEY][terms])]
     # Weighting by rarity keeps words that are common everywhere from heading every topic.
     idf = rarity(snapshot[DF][terms], snapshot.notes["counted"])
     idf *= snapshot[FORM_SHAPE][snapshot[TERM_FORM][terms]] != Shape.NUMBER
     lengths, entries = snapshot[WORD_TOPICS].get(terms)
-    scores = entries["tokens"] * idf.repeat(lengths)
+    scores, keys = entries["tokens"] * idf.repeat(lengths), snapshot[TERM_KEY][terms].repeat(lengths)
     hopeful = np.flatnonzero(scores >= _least_needed(scores, entries["topic"], len(topics))[entries["topic"]])
-    order = hopeful[np.lexsort((-scores[hopeful], entries["topic"][hopeful]))]
+    order = hopeful[np.lexsort((keys[hopeful], -scores[hopeful], entries["topic"][hopeful]))]
     best = order[(rank_in_group(entries["topic"][order]) < TOPIC_WORDS) & (scores[order] > 0)]
     sizes = np.bincount(entries["topic"][best], minlength=len(topics))
     snapshot[TOPIC_TERMS].put(topics, sizes, terms.repeat(lengths)[best])
