@@ -1,7 +1,13 @@
 """What `detect` found, as columns over the rows and terms of a Corpus."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
-from scipy.sparse import csr_array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 PENDING = 0  # the event of a story that is not analysed yet
 

@@ -1,11 +1,14 @@
-"""The embedded store: one SQLite file, in write-ahead mode so that readers work during a write."""
+"""The embedded store: one SQLite file, in write-ahead mode so that readers work during a write.
+
+Only the first write does without the log, which would take as much time and disk again, for no reader's good.
+"""
 
 import json
 import logging
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,7 +47,7 @@ class SqliteStore:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        if not (self._connection or self.path.exists()):
+        if not (self._connection or self.path.exists()) or self._is_being_made():
             yield
             return
         with self._transaction("BEGIN", READ_WAIT):
@@ -58,7 +61,8 @@ class SqliteStore:
             raise StoreReadOnly(f"{self.address} is read-only. Check that you may write to the file and its folder.")
         with self._explained():
             self._run("PRAGMA page_size = 16384")
-            self._run("PRAGMA journal_mode = WAL")
+            if self._format:
+                self._run("PRAGMA journal_mode = WAL")
             self._run("PRAGMA secure_delete = ON")  # or a replaced page would keep a text that is removed later
         with self._transaction("BEGIN IMMEDIATE", wait):
             for statement in () if self._has_pages else SCHEMA:
@@ -80,6 +84,9 @@ class SqliteStore:
         if self._format != FORMAT:
             self._run(f"PRAGMA user_version = {FORMAT}")
         self._run("COMMIT")
+        if not self._format:
+            with suppress(sqlite3.OperationalError):  # a reader came first, so this is left to the next write
+                self._run("PRAGMA journal_mode = WAL")
         # The log keeps older copies of pages for as long as any process has the file open.
         if snapshot.erases and self._run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
             logging.getLogger("storygraph").warning(
@@ -101,6 +108,16 @@ class SqliteStore:
             lambda keys: dict(self._among("chunk", "key, bytes", "key", keys)),
             lambda ids: self._among("story", "*", "id", ids),
         )
+
+    def _is_being_made(self) -> bool:
+        """Whether another process is in the first write. That locks readers out, but there is nothing to read yet."""
+        if self._format or not Path(f"{self.path.resolve()}-journal").exists():
+            return False
+        try:
+            with self._transaction("BEGIN", 0):
+                return False
+        except StoreBusy:
+            return True
 
     def _among(self, table: str, columns: str, key: str, wanted: Sequence[str]) -> list[Any]:
         return self._run(f"SELECT {columns} FROM {table} WHERE {key} IN {LISTED}", json.dumps(list(wanted)))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import storygraph
-from storygraph.errors import StoreError, StoreReadOnly
+from storygraph.errors import NotReady, StoreBusy, StoreError, StoreReadOnly
 
 BLOCK = 4096
 # Dies just before the store commits, when every changed page, merged segments included, has been written.
@@ -79,3 +79,33 @@ def test_a_kill_during_a_merge_loses_nothing(graph, sample):
     with graph.reading() as snapshot:
         assert len(snapshot.segments["stories.by_id"]) == 1, "that write is one that merges"
     assert [story.id for story in graph.search("harbour reopens")] == ["last"]
+
+
+FIRST_WRITE = """
+import sys
+from storygraph.workspace.session import Session
+
+with Session(sys.argv[1]) as session, session.writing():
+    session.store.put({"large": bytes(2**24)})
+    print(flush=True)
+    input()
+"""
+
+
+def test_a_store_is_empty_during_its_first_write_and_after_that_is_killed(tmp_path, sample):
+    path = tmp_path / "new.db"
+    command = [sys.executable, "-c", FIRST_WRITE, path]
+    with (
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer,
+        storygraph.open(path) as graph,
+    ):
+        writer.stdout.readline()
+        with pytest.raises(NotReady, match="no stories"):
+            graph.stories()
+        with pytest.raises(StoreBusy), graph.session.writing(wait=0):
+            pass
+        writer.kill()
+        writer.wait()
+        assert graph.ingest(sample).added == len(sample)
+        assert graph.session.store._run("PRAGMA journal_mode") == [("wal",)]
+        assert graph.session.store.get(["large"]) == {}
