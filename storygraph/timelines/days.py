@@ -92,11 +92,15 @@ class Calendar:
         return best
 
     @cached_property
+    def leads(self) -> list[Lead]:
+        """Only those of the stories that may be quoted are read."""
+        return [read_lead(story) if may else Lead() for story, may in zip(self.stories, self.coverage.quotable)]
+
+    @cached_property
     def story_signals(self) -> Signals:
         coverage = self.coverage
-        leads = [read_lead(story) if quotable else Lead() for story, quotable in zip(self.stories, coverage.quotable)]
         late = {"days late": coverage.days - self.happened}
-        return turning_signals(coverage) | firsthand_signals(coverage, leads) | late
+        return turning_signals(coverage) | firsthand_signals(coverage, self.leads) | late
 
     @cached_property
     def day_signals(self) -> Signals:

@@ -12,7 +12,8 @@ from storygraph.timelines.model import Model
 from storygraph.timelines.telling import SHORT, Quotation, Telling
 from storygraph.timelines.told import Told
 
-FEW_EVENTS, LONGEST = 8, 20  # entries, by default
+SHORTEST, FEW_EVENTS, LONGEST = 5, 8, 20  # entries, by default
+MINOR = 4.5  # log odds below the best report
 REPEAT = 0.65  # a sentence repeats an entry if they share so much of the shorter one
 FLAWED = 2.0  # log odds for each flaw of a sentence, which no key shows
 FIRSTHAND = 2  # a story's odds are multiplied by this power of the chance that it is no reaction
@@ -48,9 +49,12 @@ class Drawing:
             self._start_from(self.anchor)
 
     def draw(self, length: int | None = None) -> list[Line]:
-        """In time order."""
-        length, places = length or self._fitting_length(), np.arange(len(self.days))
-        while len(self.lines) < length and np.isfinite(self._day_discount).any():
+        """In time order. Without a length, it also ends when only minor news is left."""
+        most, places = length or self._fitting_length(), np.arange(len(self.days))
+        minor = -np.inf if length else self.odds.max(initial=-np.inf) - MINOR
+        while len(self.lines) < most and np.isfinite(self._day_discount).any():
+            if len(self.lines) >= SHORTEST and self.odds.max() < minor:
+                break
             place = int((log_odds(self.model.day, self.day_signals()) - self._day_discount).round(6).argmax())
             if line := self._line(place):
                 self.lines.append(line)
@@ -114,9 +118,11 @@ class Drawing:
             return None
         odds = log_odds(self.model.telling, telling.signals()) - FLAWED * np.array([each.flaws for each in quotations])
         best = choices[odds[choices].round(6).argmax()]
-        if not quotations[best].looks_back:
-            self.tell(quotations[best].story)
-        return None if repeats[best] else Line(telling.day, quotations[best])
+        chosen = quotations[best] if quotations[best].text else telling.in_full(quotations[best])
+        if not chosen.looks_back:
+            for story in sorted({quotations[best].story, chosen.story}):
+                self.tell(story)
+        return None if repeats[best] or self._is_repeat(chosen, telling.day) else Line(telling.day, chosen)
 
     def _is_repeat(self, new: Quotation, day: int) -> bool:
         """By a sentence with the same words, beyond the subject's own; or by much the same headline on the same day."""

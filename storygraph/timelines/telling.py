@@ -20,6 +20,7 @@ from storygraph.timelines.turning import ALIKE
 REPORTS, SENTENCES, LOOK_BACKS = 6, 3, 10  # so many of each report's opening, and so many from later stories
 TEASER = 0.5  # flaws: a sentence with so many does not push the lead down
 OPENING_DATE = 30  # characters
+SAME_NEWS = 0.6  # of a headline's stems
 SHORT = 8  # stems: a sentence gains nothing by having fewer
 
 
@@ -86,6 +87,15 @@ class Telling:
             "of the subject": self._usual(np.ones(len(self.odds), bool)),
             "as recalled": _agreement(quoted, [q for q in quoted if q.looks_back]),
         }
+
+    def in_full(self, flash: Quotation) -> Quotation:
+        """For a bare headline, the lead of the day's report that has most of its words, if one has enough."""
+        leads, rivals = self.calendar.leads, np.flatnonzero(np.isfinite(self.odds)).tolist()
+        shared = {at: len(flash.stems & {*leads[at].headline, *leads[at].news}) for at in rivals}
+        for at in sorted(rivals, key=lambda at: (-shared[at], -self.odds[at].round(6))):
+            if shared[at] >= SAME_NEWS * len(flash.stems) and (opening := self._opening(at)) and opening[0].text:
+                return opening[0]
+        return flash
 
     def _usual(self, chosen: np.ndarray) -> np.ndarray:
         """For each quotation, how usual its words are in the openings of the chosen stories."""
