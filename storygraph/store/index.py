@@ -46,11 +46,14 @@ class Index(Table):
         self.dtype = np.dtype(dtype)
         self._opaque = np.dtype((np.void, self.dtype.itemsize))  # NumPy moves records many times faster as bytes
 
-    def find(self, keys: Numbers) -> tuple[np.ndarray, np.ndarray]:
-        """Every entry of these keys, in no set order: the position of its key in `keys`, and the entry."""
+    def find(self, keys: Numbers, among: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Every entry of these keys, in no set order: the position of its key in `keys`, and the entry.
+
+        If only entries `among` some numbers matter, segments that have none are not read. Others may still be found.
+        """
         keys = np.asarray(keys).astype(np.uint64)
         which, entries = [np.empty(0, np.int64)], [np.empty(0, self._opaque)]
-        for _, leaf, asked in self._leaves(self._segments, keys):
+        for _, leaf, asked in self._leaves(self._segments if among is None else self._holding(among), keys):
             wanted = keys[asked]
             starts = leaf.ends[leaf.keys.searchsorted(wanted)]
             lengths = leaf.ends[leaf.keys.searchsorted(wanted, "right")] - starts  # 0 for a key that is not there
@@ -84,8 +87,7 @@ class Index(Table):
         if not len(keys):
             return
         keys, numbers = np.asarray(keys).astype(np.uint64), np.asarray(numbers, np.int64)
-        likely = [s for s in self._segments if ((s.lowest <= numbers) & (numbers <= s.highest)).any()]
-        for page_key, leaf, asked in self._leaves(likely, keys):
+        for page_key, leaf, asked in self._leaves(self._holding(numbers), keys):
             asked = asked[np.isin(keys[asked], leaf.keys)]
             owners = group_of(np.diff(leaf.ends))
             held = paired(owners, self._numbers(leaf.entries.view(self.dtype)))
@@ -104,6 +106,10 @@ class Index(Table):
     @property
     def _segments(self) -> list[Segment]:
         return [Segment(*segment) for segment in self.snapshot.segments.get(self.name, [])]
+
+    def _holding(self, numbers: np.ndarray) -> list[Segment]:
+        """The segments that may have entries with these numbers."""
+        return [s for s in self._segments if ((s.lowest <= numbers) & (numbers <= s.highest)).any()]
 
     def _fence_key(self, segment: Segment) -> str:
         """The page that holds the first key of each leaf."""

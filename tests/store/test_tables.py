@@ -76,3 +76,10 @@ def test_a_small_addition_leaves_large_segments_alone_and_many_are_merged(sessio
         for _ in range(300):
             snapshot[INDEX].add(np.arange(4), np.zeros(4, INDEX.dtype))
         assert len(snapshot.segments[INDEX.name]) < 10
+
+
+def test_a_search_among_some_numbers_passes_over_the_other_segments(session):
+    with session.writing() as snapshot:
+        for first in (0, 100, 200):
+            snapshot[INDEX].add(np.arange(10), packed(INDEX.dtype, number=first + np.arange(10), extra=0))
+        assert snapshot[INDEX].find([3], among=np.array([103, 209]))[1]["number"].tolist() == [103, 203]

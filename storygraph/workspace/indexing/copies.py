@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storygraph.model.days import DAY
 from storygraph.model.pairs import paired, unpaired
 from storygraph.model.sets import difference, union, unique
 from storygraph.store.layout import stories
 from storygraph.store.snapshot import Snapshot
 from storygraph.text.copies import ARTICLE_SECONDS, BANDS, find_copies
+
+MOST_DAYS = 2000
 
 
 def band_keys(fingerprints: np.ndarray) -> np.ndarray:
@@ -49,13 +52,21 @@ def _near(snapshot: Snapshot, traces: Traces) -> np.ndarray:
     earliest, latest = np.full(len(fingerprints), np.inf), np.full(len(fingerprints), -np.inf)
     np.minimum.at(earliest, alike, np.nan_to_num(traces.times, nan=-np.inf) - ARTICLE_SECONDS)
     np.maximum.at(latest, alike, np.nan_to_num(traces.times, nan=np.inf) + ARTICLE_SECONDS)
-    which, holders = snapshot[stories.BY_BAND].find(band_keys(fingerprints))
+    which, holders = snapshot[stories.BY_BAND].find(band_keys(fingerprints), _between(snapshot, earliest, latest))
     pairs, bands = np.unique(paired(which // fingerprints.shape[1], holders), return_counts=True)
     owners, holders = unpaired(pairs[bands > 1])
     times = snapshot[stories.TIME][holders]
     is_close = ~((times < earliest[owners]) | (times > latest[owners]))  # true if undated
     owners, holders = owners[is_close], holders[is_close]
     return unique(holders[(np.bincount(owners)[owners] > 1) | (snapshot[stories.COPY_OF][holders] >= 0)])
+
+
+def _between(snapshot: Snapshot, earliest: np.ndarray, latest: np.ndarray) -> np.ndarray | None:
+    """The stories from the first of these days to the last, and the undated. None if that is too long to list."""
+    if not len(earliest) or latest.max() - earliest.min() > MOST_DAYS * DAY:
+        return None
+    first, last = stories.day_keys(np.array([earliest.min(), latest.max()]))
+    return snapshot[stories.BY_DAY].find(np.append(np.arange(first, last + 1), stories.UNDATED))[1]
 
 
 def release(snapshot: Snapshot, numbers: np.ndarray) -> None:

@@ -5,7 +5,7 @@ forget(snapshot, departure)  let go of analysed stories that are being corrected
 reset(snapshot)              let go of everything, before a rebuild
 
 A stage writes only its own tables, and only `reset` may read a whole one. It may use what the stages before it have
-found; but on a large batch some run aside, in a second thread, so it has to name any of those that it `needs`.
+found; but in a large window some run aside, in a second thread, so it has to name any of those that it `needs`.
 The stages are imported on first use, so that a plain `ingest` never loads the algorithms.
 """
 
@@ -54,7 +54,7 @@ def analyse(snapshot: Snapshot, numbers: np.ndarray, progress: Progress) -> None
     done = 0
     for batch in batches(snapshot, numbers):
         is_apart = not (batch.settings.events_need_topics or batch.settings.online)
-        with second_thread(is_apart and len(batch.counted) >= LARGE_BATCH) as aside:
+        with second_thread(is_apart and len(batch.corpus) >= LARGE_BATCH) as aside:
             started = {}
             for stage in _in_order(batch.settings):
                 progress(stage.doing, done, len(numbers))
