@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from storygraph.events.blend.judging import Judge
+from storygraph.events.blend.judging import Judge, unknown_squares
 from storygraph.events.blend.neighbours import Links
 from storygraph.model.arrays import best_of_each, distinct, places_of, run_starts
 
@@ -26,7 +26,7 @@ def merge_in_rounds(
     Groups are numbered from 0, and `links` are between them. One that others join keeps its number. One that
     `is_fixed` joins no other.
     """
-    names, squares = np.arange(group.max() + 1), np.full((group.max() + 1, 5), np.nan, np.float32)
+    names, squares = np.arange(group.max() + 1), unknown_squares(group.max() + 1)
     is_fixed = np.zeros(len(names), bool) if is_fixed is None else is_fixed
     odds = np.full(len(links.one), np.nan)  # NaN until a pair is judged, and again when either group changes
     for head_start in HEAD_STARTS:
@@ -54,16 +54,19 @@ def follow_day_by_day(judge: Judge, group: np.ndarray, links: Links, day: np.nda
     `group` covers every row. `links` lead from new stories, in order, to earlier or known ones, and `day` goes with
     them. Returns the new groups.
     """
-    group = group.copy()
+    group, squares = group.copy(), unknown_squares(len(group))
     for start, end in pairwise([*run_starts(day), len(day)]):
         today = links[start:end].between(group)
         present = distinct(np.r_[today.one, today.other])
         place = places_of(group, present)
         rows, today = np.flatnonzero(place >= 0), links[start:end].between(place)
         pairs = Links(today.other, today.one, today.closest).distinct()
-        odds = judge.pairs("later", rows, place[rows], pairs)
+        known = squares[present]
+        odds = judge.pairs("later", rows, place[rows], pairs, known)
         best = best_of_each(pairs.other, odds)
         moves = pairs[best[odds[best] > 0]]
+        known[moves.one] = known[moves.other] = np.nan
+        squares[present] = known
         present[moves.other] = present[moves.one]
         group[rows] = present[place[rows]]
     return group
