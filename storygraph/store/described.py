@@ -5,15 +5,19 @@ from operator import itemgetter
 
 import numpy as np
 
-from storygraph.model.arrays import offsets, pieces, places_of
+from storygraph.model.arrays import distinct, offsets, pieces, places_of, run_starts
+from storygraph.model.corpus import Shape
 from storygraph.model.days import DAY
+from storygraph.model.describe import best_terms, entry_salience
 from storygraph.model.groups import group_of
 from storygraph.model.kind import Kind
+from storygraph.model.pairs import paired, unpaired
+from storygraph.model.rarity import rarity
 from storygraph.model.sets import unique
 from storygraph.model.storyline import storyline_id
 from storygraph.model.views import EVENT_WORDS, LABEL_WORDS, Event, Topic, event_id, moment, topic_id
 from storygraph.store.layout import concepts, developments, words
-from storygraph.store.layout.events import END, FIRST, MEMBERS, START, TOPIC_SIZE, TOPIC_TERMS
+from storygraph.store.layout.events import COUNTS, DF, END, FIRST, MEMBERS, START, TOPIC_SIZE, TOPIC_TERMS
 from storygraph.store.layout.stories import DAY_ONLY, OUTLET, TIME
 from storygraph.store.layout.storylines import STORYLINE
 from storygraph.store.snapshot import Snapshot
@@ -38,11 +42,8 @@ def headlines(snapshot: Snapshot, events: Numbers) -> list[str]:
 
 def key_words(snapshot: Snapshot, events: np.ndarray) -> list[list[str]]:
     """The words that tell each event from others, as its own stories spell them."""
-    from storygraph.model.describe import telling_terms  # which needs SciPy
-
     sizes, members = snapshot[MEMBERS].get(events)
-    window = snapshot.window(members)
-    terms = telling_terms(window.corpus, window.analysis, window.rows_of(members), sizes, EVENT_WORDS)
+    terms = _key_terms(snapshot, sizes, members)
     return as_written(snapshot, [members[a:b] for a, b in pairwise(offsets(sizes).tolist())], terms)
 
 
@@ -126,6 +127,24 @@ def _events(snapshot: Snapshot, numbers: np.ndarray) -> list[Event]:
         "storyline": [storyline_id(number) if number else None for number in snapshot[STORYLINE][numbers].tolist()],
     }
     return [Event(**dict(zip(columns, values))) for values in zip(*columns.values())]
+
+
+def _key_terms(snapshot: Snapshot, sizes: np.ndarray, members: np.ndarray) -> list[np.ndarray]:
+    """For groups of stories, given end to end: the terms with the most salience in all. Their keys break ties."""
+    lengths, entries = snapshot[COUNTS].get(members)
+    terms = distinct(entries["term"])
+    terms = terms[np.argsort(snapshot[words.TERM_KEY][terms])]
+    is_word = snapshot[words.FORM_SHAPE][snapshot[words.TERM_FORM][terms]] != Shape.NUMBER
+    idf = rarity(snapshot[DF][terms], snapshot.notes.get("counted", 0)) * is_word
+    column = places_of(entries["term"], terms)
+    salience = entry_salience(lengths, entries["count"], entries["emphasis"], idf[column])
+
+    pairs = paired(group_of(sizes).repeat(lengths), column)
+    order = np.argsort(pairs, kind="stable")  # which is quick, since each story's terms are in this order already
+    starts = run_starts(pairs[order])
+    group, column = unpaired(pairs[order[starts]])
+    totals = np.add.reduceat(salience[order], starts)
+    return best_terms(np.bincount(group, minlength=len(sizes)), terms[column], totals, EVENT_WORDS)
 
 
 def _commonest_first(outlets: list[str]) -> dict[str, int]:

@@ -15,7 +15,8 @@ from storygraph.store.graph.nodes import LABELS, STORY, Columns
 from storygraph.store.snapshot import Snapshot
 
 LABEL_NAMES = (*(label.name for label in LABELS), "Chain")
-NODES_AT_ONCE, EDGES_AT_ONCE = 5000, 2000
+NODES_AT_ONCE = 5000  # read from the store
+NODES_IN_BATCH, EDGES_IN_BATCH = 250, 2000  # few enough for a batch's text to stay in the processor's cache
 
 
 class NodeBatch(NamedTuple):
@@ -63,7 +64,10 @@ class View:
             for numbers in pieces(self._shown.get(label.name, []), NODES_AT_ONCE):
                 groups = (group.of(self._snapshot, numbers) for group in label.properties)
                 columns = {name: values for group in groups for name, values in group.items()}
-                yield NodeBatch(label.name, self._places[label.name][numbers], columns)
+                for start in range(0, len(numbers), NODES_IN_BATCH):
+                    some = slice(start, start + NODES_IN_BATCH)
+                    own = {name: values[some] for name, values in columns.items()}
+                    yield NodeBatch(label.name, self._places[label.name][numbers[some]], own)
         for chain in self._chains:
             yield NodeBatch("Chain", self._place("Chain", chain["id"]), _as_columns(chain_properties(chain)))
 
@@ -86,7 +90,7 @@ class View:
             near = self._places[link.source.name][numbers[edges.sources]]
             far = self._places[link.target.name][edges.targets]
             sources, targets = (far, near) if link.is_inward else (near, far)
-            for some in pieces(np.flatnonzero(far >= 0), EDGES_AT_ONCE):
+            for some in pieces(np.flatnonzero(far >= 0), EDGES_IN_BATCH):
                 columns = {name: values[some].tolist() for name, values in edges.properties.items()}
                 yield EdgeBatch(link.type, sources[some], targets[some], columns)
 

@@ -1,11 +1,13 @@
 """A chain with its controls, and saving, naming and deleting chains."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from flask import Blueprint, Response, redirect, request
 from flask.typing import ResponseReturnValue
 
-from storygraph.errors import StoreError, UsageError, require
+from storygraph.errors import GraphUnfinished, StoreError, UsageError, require
 from storygraph.model.chain import LONGEST_CHAIN, MOST_ALTERNATIVES, Chain, NoChain
 from storygraph.store.chains import find_chain
 from storygraph.store.snapshot import Snapshot
@@ -16,11 +18,10 @@ from storygraph.web.controls import Controls
 from storygraph.web.listing import Scope
 from storygraph.web.pages.asking import download, graph, number, page, reading, text
 from storygraph.web.wording import href, plain
-from storygraph.workspace.chaining import keeping
 from storygraph.workspace.finding.naming import locate
-from storygraph.workspace.session import Session
 
 pages = Blueprint("chains", __name__)
+PATIENCE = 2  # seconds. Every page waits while a write does, so a store that stays busy is refused early
 
 
 @pages.get("/chain")
@@ -66,21 +67,24 @@ def rename(name: str) -> ResponseReturnValue:
 
 @pages.post("/chains/<name>/delete")
 def delete(name: str) -> ResponseReturnValue:
-    keeping.delete_chain(_free_session("deleted"), name)
+    with _writing("deleted"):
+        graph().delete_chain(name, wait=PATIENCE)
     return redirect(href("/connect", deleted=1) + "#saved", 303)
 
 
 def _save(found: Chain) -> ResponseReturnValue:
     name = " ".join(request.form.get("name", "").split())
-    keeping.save_chain(_free_session("saved"), found, name)
+    with _writing("saved"):
+        graph().save_chain(found, name, wait=PATIENCE)
     return redirect(f"/chains/{found.id}#keep", 303)
 
 
-def _free_session(done: str) -> Session:
-    """Every page waits while a write does, so a store that stays busy is refused early."""
+@contextmanager
+def _writing(done: str) -> Iterator[None]:
     try:
-        with graph().session.writing(wait=2):
-            return graph().session
+        yield
+    except GraphUnfinished:  # which comes after the commit
+        raise
     except StoreError as error:
         raise StoreError(f"The chain was not {done}. {error}") from error
 

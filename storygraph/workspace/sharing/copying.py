@@ -10,10 +10,9 @@ from storygraph.model.progress import Progress, silent
 from storygraph.store import open_store
 from storygraph.store.chains import saved_chains
 from storygraph.store.layout import every_table
-from storygraph.store.pages import verified
+from storygraph.store.pages import PAGES_AT_ONCE, verified
 from storygraph.store.protocol import Store
 from storygraph.store.snapshot import Snapshot
-from storygraph.store.tables import PAGES_AT_ONCE
 from storygraph.workspace.session import Session
 
 
