@@ -81,7 +81,7 @@ def changes(stories: Stories, folder: Path, start: str, goal: str) -> Iterator[J
 
 
 def timings(stories: Stories, db: str, repeats: int) -> Iterator[Timing]:
-    """Repeating the questions and pages of the first store leaves imports out of the best time."""
+    """The best of several `repeats` of a question leaves out what it has to import."""
 
     def called(call: Call, repeats: int) -> float:
         times = []

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from common import rows, seconds, visible
+from explorer import DEFAULT_ENDS
 from neo4j import Driver
 
 import storygraph
@@ -29,7 +30,6 @@ from storygraph.workspace.sharing.graphing import view
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from neo4j_server import running_server
 
-DEFAULT_ENDS = "Ecuador suspends oil exports earthquake", "Ecuador will resume limited oil production"
 BATCH, ADDED, UPDATES, REPEATS, WARM_UP = 10_000, 100, 5, 9, 3000
 OURS = """RETURN COUNT { (:_Storygraph) }, COUNT { (:_Storygraph)-->() }"""
 
@@ -114,7 +114,7 @@ def main(corpus: str, *ends: str) -> None:
             plain, *written = plain_load(embedded, driver)
             assert held == tuple(written), "both loads must write the same graph"
             print(f"{held[0]:,} nodes and {held[1]:,} relationships: copy {ours:.1f} s, plain MERGE {plain:.1f} s")
-            print(f"loading ratio: {plain / ours:.2f} (target: at least 2)")
+            print(f"loading ratio: {plain / ours:.2f} (target: at least 4)")
             for name, graph in (("embedded", embedded), ("Neo4j", remote)):
                 batches = pieces(stories[-ADDED * UPDATES :], ADDED)
                 times = [seconds(graph.ingest, batch) + seconds(graph.detect) for batch in batches]

@@ -1,4 +1,4 @@
-"""`copy` and `browse`."""
+"""`copy`, `browse` and `publish`."""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Events and stories in a terminal."""
+"""Events, stories and lists of facts in a terminal."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -33,14 +33,8 @@ def print_stories(found: Iterable["StoryView"], as_json: bool) -> None:
     for story in found:
         mark = " broke" if story.broke else " first" if story.first else " copy" if story.copy_of else ""
         novelty = "" if story.novelty is None else f"{story.novelty:.2f}"
-        cells = (
-            line(story.id),
-            when(story.published, story.day_only),
-            (story.event or "") + mark,
-            story.kind or "",
-            novelty,
-        )
-        listing.add_row(*cells, line(story.headline))
+        published, event = when(story.published, story.day_only), (story.event or "") + mark
+        listing.add_row(line(story.id), published, event, story.kind or "", novelty, line(story.headline))
     if listing.rows:
         listing.columns[0].no_wrap, listing.columns[0].max_width = False, 30
         console().print(listing)

@@ -19,11 +19,10 @@ from .common import (
     Until,
     asking,
     console,
-    counted,
     line,
     most,
     print_json,
-    say,
+    say_pending,
     say_rest,
     table,
 )
@@ -55,14 +54,13 @@ def events(
     with asking(db) as snapshot:
         numbers = looking.event_numbers(snapshot, " ".join(words or []), since, until, min_size, sort, kind)
         found = described.events(snapshot, numbers[: most(limit, as_json)])
-        if pending := snapshot.header.totals.pending:
-            say(f"{counted(pending, 'story is', 'stories are')} not analysed yet. Run `storygraph detect`.")
+        say_pending(snapshot.header.totals.pending)
     if as_json:
         for event in found:
             print_json(vars(event))
     elif found:
         print_events(found)
-    say_rest(len(found), len(numbers), "event", "events")
+    say_rest(len(found), len(numbers), "event")
 
 
 def stories(
@@ -123,7 +121,10 @@ def show(
     wanted = wanted if found or as_json else chosen(db, wanted)
     with asking(db) as snapshot:
         found = found or showing.explain(snapshot, wanted)
-        print_json(found.as_json()) if as_json else print_detail(snapshot, found)
+        if as_json:
+            print_json(found.as_json())
+        else:
+            print_detail(snapshot, found)
 
 
 def topics(limit: Limit = None, as_json: Json = False, db: Db = None) -> None:
@@ -138,9 +139,10 @@ def topics(limit: Limit = None, as_json: Json = False, db: Db = None) -> None:
     shown = found[: most(limit, as_json)]
     listing = table("Topic", "Share", "Words", wide=["Words"], right=["Share"])
     for topic in shown:
-        print_json(asdict(topic)) if as_json else listing.add_row(
-            topic.id, f"{topic.share:.1%}", line(", ".join(topic.words))
-        )
+        if as_json:
+            print_json(asdict(topic))
+        else:
+            listing.add_row(topic.id, f"{topic.share:.1%}", line(", ".join(topic.words)))
     if listing.rows:
         console().print(listing)
-    say_rest(len(shown), len(found), "topic", "topics")
+    say_rest(len(shown), len(found), "topic")

@@ -1,5 +1,4 @@
-"""Which nodes a changed row bears on, where it is not their own row: an event's on its stories, and a term's on
-whatever quotes it."""
+"""Whose nodes a changed row bears on: an event's row on its stories, and a term's on whatever quotes it."""
 
 from collections.abc import Callable
 

@@ -88,7 +88,9 @@ def story_numbers(
     kind: KindName | None = None,
 ) -> np.ndarray:
     """In no set order: see `Snapshot.in_order`."""
-    snapshot.require_analysis() if first or broke else snapshot.require_stories()
+    snapshot.require_stories()
+    if first or broke:
+        snapshot.require_analysis()
     numbers = snapshot[MEMBERS].one(known_event(snapshot, event)) if event else snapshot.all_stories()
     if storyline:
         numbers = intersection(numbers, stored_storylines.members(snapshot, known_storyline(snapshot, storyline)))

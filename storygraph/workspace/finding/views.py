@@ -19,17 +19,14 @@ PAGE = 2000  # stories fetched at a time
 
 def views(snapshot: Snapshot, numbers: Numbers) -> Iterator[StoryView]:
     """These stories, a page at a time. Iterate inside the `reading` block."""
+    labels = {kind.value: kind.label for kind in Kind}
     for page in pieces(np.asarray(numbers, np.int64), PAGE):
         originals, event = snapshot.ids(snapshot[stories.COPY_OF][page]), snapshot[events.EVENT][page]
         first, novelty = (snapshot[events.FIRST][event] == page).tolist(), snapshot[events.NOVELTY][page].tolist()
-        kinds, broke = (
-            snapshot[developments.KIND][page].tolist(),
-            (snapshot[developments.BROKE][event] == page).tolist(),
-        )
-        reports, storylines = (
-            snapshot.ids(snapshot[developments.DEVELOPMENT][page]),
-            snapshot[STORYLINE][event].tolist(),
-        )
+        kinds = [labels[kind] for kind in snapshot[developments.KIND][page].tolist()]
+        broke = (snapshot[developments.BROKE][event] == page).tolist()
+        reports = snapshot.ids(snapshot[developments.DEVELOPMENT][page])
+        storylines = snapshot[STORYLINE][event].tolist()
         for at, (s, number) in enumerate(zip(snapshot.stories(page), event.tolist())):
             view = StoryView(
                 s.id, s.title, s.text, s.published, s.day_only, s.source, s.url, s.meta, s.ingest, s.language
@@ -37,7 +34,7 @@ def views(snapshot: Snapshot, numbers: Numbers) -> Iterator[StoryView]:
             view.copy_of = originals[at] or None
             if number:
                 view.event, view.first, view.novelty = event_id(number), first[at], round(novelty[at], 6)
-                view.kind, view.broke, view.development = Kind(kinds[at]).label, broke[at], reports[at] or None
+                view.kind, view.broke, view.development = kinds[at], broke[at], reports[at] or None
                 view.storyline = storyline_id(storylines[at]) if storylines[at] else None
             yield view
 

@@ -45,7 +45,9 @@ def browse(
         kind = neo4j_browser.parameter(query)
         if bool(kind) != bool(name):
             raise UsageError(f"Name the {kind} to show." if kind else f"The query {query} takes no name.")
-        snapshot.require_stories() if query in ("story", "copies") else snapshot.require_analysis()
+        snapshot.require_stories()
+        if query not in ("story", "copies"):
+            snapshot.require_analysis()
         text = neo4j_browser.filled(query, _checked(snapshot, kind, name) if kind and name else "")
     return BrowserView(text, neo4j_browser.link(address, text, browser))
 

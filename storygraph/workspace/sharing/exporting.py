@@ -126,13 +126,13 @@ def _event_table(records: Iterable[Record]) -> tuple[list[str], Iterable[Record]
     return [field.name for field in fields(Event)], map(readable, records)
 
 
-def _meta_names(snapshot: Snapshot, numbers: np.ndarray) -> dict[str, None]:
+def _meta_names(snapshot: Snapshot, numbers: np.ndarray) -> list[str]:
     """In the order in which they first come."""
     stories = (story for some in pieces(numbers, PAGE) for story in snapshot.stories(some))
-    return dict.fromkeys(name for story in stories for name in story.meta)
+    return list(dict.fromkeys(name for story in stories for name in story.meta))
 
 
-def _story_table(records: Iterable[Record], names: dict[str, None]) -> tuple[list[str], Iterable[Record]]:
+def _story_table(records: Iterable[Record], names: list[str]) -> tuple[list[str], Iterable[Record]]:
     """Each of the stories' other columns is a column again. One named like ours gets "meta." in front."""
     columns = [name for name in StoryView().as_json() if name != "meta"]
     for name in names:
