@@ -6,6 +6,7 @@ With --neo4j, all of it also runs on a throw-away server. A call or a page is ti
 opened, so it reads all that it needs from the store, but imports nothing.
 """
 
+import logging
 import os
 import sys
 import tempfile
@@ -131,6 +132,7 @@ def main() -> None:
     parser.add_argument("--neo4j", action="store_true")
     parser.add_argument("--stories", type=int, default=LARGE)
     asked = parser.parse_args()
+    logging.getLogger("storygraph").setLevel(logging.ERROR)
     stories = [story | {"week": n // 50} for n, story in enumerate(visible(rows(asked.corpus)))]  # labels to `evaluate`
     parts = {len(part): part for part in (stories[:SMALL], stories[: asked.stories])}
     tables: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))

@@ -29,16 +29,20 @@ REPEATS = 5
 
 
 def pages(graph: Workspace, start: str, goal: str) -> dict[str, str]:
-    """Where a page has a subject, it is the store's largest."""
-    chain, event = graph.connect(start, goal), graph.events(limit=1)[0]
+    """Where a page has a subject, it is the store's largest. One that the store lacks is left out."""
+    try:
+        chain = graph.connect(start, goal)
+    except storygraph.NoChain:
+        chain = graph.save_chain(graph.score([start, goal]))
+    (event,) = graph.events(limit=1)
     storyline = max(graph.storylines(), key=lambda each: each.size, default=None)
-    name, concepts = graph.names(limit=1)[0].text, graph.concepts(limit=1)
+    name, concepts = next((each.text for each in graph.names(limit=1)), None), graph.concepts(limit=1)
     first, middle, last = (chain.stories[at].id for at in (0, len(chain.stories) // 2, -1))
     controls, word = Controls(first, last).showing(chain), event.words[0]
     addresses = {
         "home": "/",
         "search": href("/", q=word),
-        "search for a name": href("/", q=name),
+        "search for a name": name and href("/", q=name),
         "storylines": "/storylines",
         "storyline": storyline and f"/storylines/{storyline.id}",
         "events": "/events",
@@ -48,7 +52,7 @@ def pages(graph: Workspace, start: str, goal: str) -> dict[str, str]:
         "stories, searched": href("/stories", q=word),
         "story": href("/story", id=middle),
         "names": "/names",
-        "name": href("/name", text=name),
+        "name": name and href("/name", text=name),
         "timeline of the store": "/timeline",
         "what came next": href("/after", id=first),
         "digest": "/digest",
