@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from storygraph.model.pairs import paired
 from storygraph.model.sets import unique
 
 # Eqs. 22 and 23 with the usual TDT costs: 1 for a miss, 0.1 for a false alarm, and 2% of stories new.
@@ -84,7 +85,7 @@ def det_curve(novelty: np.ndarray, truth: np.ndarray) -> list[Errors]:
 
 def b_cubed(found: np.ndarray, labels: np.ndarray) -> BCubed:
     found, labels = (np.unique(grouping, return_inverse=True)[1] for grouping in (found, labels))
-    both = np.unique(found * len(labels) + labels, return_inverse=True)[1]
+    both = np.unique(paired(found, labels), return_inverse=True)[1]
     shared, found_size, true_size = (np.bincount(grouping)[grouping] for grouping in (both, found, labels))
     precision, recall = float(np.mean(shared / found_size)), float(np.mean(shared / true_size))
     return BCubed(precision, recall, 2 * precision * recall / (precision + recall))

@@ -51,9 +51,8 @@ def nearest_by_topics(story_topics: np.ndarray, queries: np.ndarray) -> tuple[np
     logs, queries = np.log(shares), np.array(queries, np.int64)
     distant, far = np.full((len(queries), DISTANT), -1, np.int32), queries > RECENT
     if far.any():
-        distant[far] = nearest(vectors("pidf", csr_array(story_topics, dtype=np.float32)), queries[far], DISTANT, True)[
-            0
-        ]
+        mixes = vectors("pidf", csr_array(story_topics, dtype=np.float32))
+        distant[far], _ = nearest(mixes, queries[far], DISTANT, earlier=True)
     rows, divergences = np.full(len(queries), -1, np.int32), np.full(len(queries), np.inf, np.float32)
 
     def search(start: int) -> None:

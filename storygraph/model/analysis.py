@@ -39,6 +39,5 @@ class Analysis:
     former_event: np.ndarray  # int32: for a pending story that was analysed before, its event then; else PENDING
     last_event: int  # the highest event number ever given out
     event_sizes: np.ndarray  # by event number, for the window's events: all their stories, copies included
-    first: np.ndarray  # bool: the story is the earliest of its event
     novelty: np.ndarray  # float32 from 0 to 1
     nearest: np.ndarray  # int32 row of the most similar earlier story; -1 if there is none in the window

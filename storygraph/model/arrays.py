@@ -60,6 +60,12 @@ def run_starts(values: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.append(True, values[1:] != values[:-1])[: len(values)])
 
 
+def tied(ordered: np.ndarray) -> np.ndarray:
+    """Where a value equals one beside it."""
+    same = ordered[1:] == ordered[:-1]
+    return np.flatnonzero(np.append(same, False) | np.append(False, same))
+
+
 def best_of_each(owners: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """For each distinct owner in ascending order, where it has its greatest score; on a tie, the first place."""
     order = np.lexsort((-scores, owners))

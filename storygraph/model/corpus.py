@@ -40,7 +40,6 @@ class Corpus:
     ids: list[str]
     keys: np.ndarray  # uint64 hash of the id
     times: np.ndarray  # float64 seconds since 1970, NaN where undated
-    day_only: np.ndarray  # bool
     outlets: list[str]  # "" where unknown
     urls: list[str]  # "" where unknown
     languages: list[str]

@@ -12,10 +12,8 @@ AFTER_DETERMINER = 4  # where all nouns have capitals, a use after a determiner 
 
 def count_uses(corpus: Corpus, forms: np.ndarray, spellings: list[str], language: str) -> tuple[np.ndarray, np.ndarray]:
     """How often the window has each of these forms, and how often it has the same word as an ordinary one."""
-    uses, is_lower = (
-        np.bincount(corpus.tokens, minlength=len(corpus.form_terms)),
-        corpus.form_shapes == Shape.LOWER_CASE,
-    )
+    uses = np.bincount(corpus.tokens, minlength=len(corpus.form_terms))
+    is_lower = corpus.form_shapes == Shape.LOWER_CASE
     # Only the forms of the same terms are read, and those without a term.
     lower = np.flatnonzero(is_lower & np.isin(corpus.form_terms, np.append(corpus.form_terms[forms], -1)))
     counts = Counter[str]()

@@ -117,9 +117,9 @@ def find_roles(corpus: Corpus, used: np.ndarray, spotted: np.ndarray, language: 
 
 
 def word_keys(spellings: Sequence[str]) -> np.ndarray:
-    words = languages.unaccented("\n".join(spellings).casefold().replace(".", "").replace("'", "").split("\n"))[
-        : len(spellings)
-    ]
+    """The same for a word however it is capitalised, accented or punctuated."""
+    lines = "\n".join(spellings).casefold().replace(".", "").replace("'", "")
+    words = languages.unaccented(lines.split("\n")[: len(spellings)])
     letters = np.array([word.encode() for word in words], "S8")
     keys, long = spelt_keys(letters.view("<u8")), np.flatnonzero(np.strings.str_len(letters) > SPELT_OUT)
     keys[long] = hashes([words[at] for at in long.tolist()])
@@ -144,9 +144,8 @@ def _describe_words(corpus: Corpus, roles: Roles, forms: np.ndarray, spellings: 
     roles.given_key[forms] = [formal.get(key, 0) for key in keys.tolist()]
     if own.get("declined"):
         stem, is_stemmed = languages.language(language).stem, ~roles.is_acronym[forms]
-        stems = stem(
-            stem([spelling.lower() for spelling in spellings])
-        )  # once leaves "Ivanova" as "Ivanov", not "Ivan"
+        # Twice, since once leaves "Ivanova" as "Ivanov", not "Ivan".
+        stems = stem(stem([spelling.lower() for spelling in spellings]))
         roles.key[forms[is_stemmed]] = word_keys(stems)[is_stemmed]
     if "determiners" in own:  # a common noun beside a name is no part of it
         roles.role[forms[roles.is_mostly_ordinary[forms]]] = Role.LOWER_CASE

@@ -14,6 +14,7 @@ import numpy as np
 import orjson
 
 from storygraph.errors import NotReady
+from storygraph.model.arrays import tied
 from storygraph.model.header import Header
 from storygraph.model.sets import union
 from storygraph.model.story import Story
@@ -135,11 +136,9 @@ class Snapshot:
         if most and most < len(order):
             order = order[times[order] <= times[order[most - 1]]]
         numbers, times = numbers[order], times[order]
-        same = times[1:] == times[:-1]
-        if same.any():  # ids are read only where they decide
-            tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
-            keys = list(zip(times[tied].tolist(), self.ids(numbers[tied])))
-            numbers[tied] = numbers[tied[sorted(range(len(keys)), key=keys.__getitem__)]]
+        if len(ties := tied(times)):  # ids are read only where they decide
+            keys = list(zip(times[ties].tolist(), self.ids(numbers[ties])))
+            numbers[ties] = numbers[ties[sorted(range(len(keys)), key=keys.__getitem__)]]
         return numbers[:most]
 
     def window(self, numbers: Numbers, tokens: bool = False) -> "Window":

@@ -128,9 +128,8 @@ class SqliteStore:
             # A reader of a write-ahead file makes a log and its index beside it, with the file's own permissions.
             # It cannot in a read-only folder, and a read-only index would block later writes, so it does without.
             self._is_frozen = _is_read_only(path) and not Path(f"{path}-wal").exists()
-            address = "file://" + path.as_uri().removeprefix("file:").replace(
-                "///", "/", 1
-            )  # SQLite takes no host name
+            # SQLite takes no host name in an address.
+            address = "file://" + path.as_uri().removeprefix("file:").replace("///", "/", 1)
             # Workspaces take turns with a lock, so the connection may move between threads.
             self._connection = sqlite3.connect(
                 address + "?immutable=1" * self._is_frozen, uri=True, isolation_level=None, check_same_thread=False
@@ -169,7 +168,7 @@ class SqliteStore:
         try:
             yield
         except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # without the extended part
+            code = getattr(error, "sqlite_errorcode", 0) % 256  # the primary code is the extended one's last byte
             if code == sqlite3.SQLITE_NOTADB:
                 raise self._not_a_store() from error
             if code == sqlite3.SQLITE_BUSY:

@@ -15,7 +15,6 @@ import orjson
 from numpy.typing import DTypeLike
 
 from storygraph.model.arrays import offsets, pieces, run_starts
-from storygraph.store.pages import PAGES_AT_ONCE as PAGES_AT_ONCE
 from storygraph.store.rows import Rows
 
 if TYPE_CHECKING:

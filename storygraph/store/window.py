@@ -54,10 +54,6 @@ class StoredCorpus(Corpus):
         return self.snapshot[stories.TIME][self.numbers]
 
     @cached_property
-    def day_only(self) -> np.ndarray:
-        return self.snapshot[stories.DAY_ONLY][self.numbers]
-
-    @cached_property
     def outlets(self) -> list[str]:
         return self.snapshot[stories.OUTLET].get(self.numbers)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.model.analysis import PENDING, Analysis
+from storygraph.model.analysis import Analysis
 from storygraph.model.arrays import offsets, positions
 from storygraph.model.sparse import select
 from storygraph.store.layout import concepts, developments, events
@@ -102,10 +102,6 @@ class StoredAnalysis(Analysis):
         sizes = np.zeros(self.last_event + 1, np.int64)
         sizes[self.event] = self._snapshot[events.SIZE][self.event]
         return sizes
-
-    @cached_property
-    def first(self) -> np.ndarray:
-        return (self._snapshot[events.FIRST][self.event] == self._corpus.numbers) & (self.event != PENDING)
 
     @property
     def _topics(self) -> int:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from storygraph.compiled import kernel
+from storygraph.model.arrays import numbered, tied
 from storygraph.model.corpus import MARKS, TITLE_END, Corpus
 
 SHORTEST = 4  # terms; shorter sentences recur by chance
@@ -11,18 +12,17 @@ LEAD = 200  # tokens of a text that say what it is about
 RELATED = 0.25  # the share of two titles' terms (Dice) that makes their stories related
 COVERED = 0.5  # the share of one's title that the other's lead has, for the same
 VOTE = 2  # what it takes. A sentence shared across outlets gives half, since two outlets often run one text.
+_ODD = 0x2545F4914F6CDD1D  # for hashing: any large odd number would do
 
 
 def boilerplate(corpus: Corpus, causal: bool) -> np.ndarray:
     """Where in `corpus.tokens` each boilerplate sentence starts. With `causal`, later stories have no say."""
     keys, rows, starts = _sentences(corpus.starts, corpus.tokens, corpus.form_terms)
     order = np.argsort(keys)
-    same = keys[order[1:]] == keys[order[:-1]]
-    repeated = order[np.append(same, False) | np.append(False, same)] if len(keys) else order
+    repeated = order[tied(keys[order])]
     repeated = repeated[np.lexsort((repeated, keys[repeated]))]
     originals = np.where(corpus.copy_of < 0, np.arange(len(corpus), dtype=np.int32), corpus.copy_of)
-    numbering: dict[str, int] = {}
-    outlets = np.array([numbering.setdefault(outlet, len(numbering)) for outlet in corpus.outlets], np.int32)
+    outlets = numbered(corpus.outlets)
     text = corpus.starts, corpus.title_ends, corpus.tokens, corpus.form_terms
     stray = _vote(text, outlets, keys[repeated], originals[rows[repeated]], starts[repeated], causal)
     return starts[repeated[stray]]
@@ -40,7 +40,7 @@ def _sentences(starts: np.ndarray, tokens: np.ndarray, form_terms: np.ndarray) -
             if is_inside and tokens[at] >= MARKS:
                 term = form_terms[tokens[at]]
                 if term >= 0:
-                    key, length = (key ^ term) * 0x2545F4914F6CDD1D + 1, length + 1
+                    key, length = (key ^ term) * _ODD + 1, length + 1
                 continue
             if in_text and length >= SHORTEST:
                 keys[found], rows[found], begins[found] = key, row, begin

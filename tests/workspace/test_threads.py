@@ -1,6 +1,8 @@
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -44,6 +46,27 @@ def test_a_second_thread_changes_no_byte(tmp_path, sample, monkeypatch, threaded
     together = built(tmp_path / "two.db", sample, online=online)
     monkeypatch.setattr(threads, "THREADS", 1)
     assert built(tmp_path / "one.db", sample, online=online) == together
+
+
+def test_each_stage_names_what_it_needs_of_those_that_run_aside(tmp_path, sample, monkeypatch):
+    @contextmanager
+    def as_late_as_can_be(_):
+        waiting = []
+
+        def catch_up(last):
+            while any(job is last for job in waiting):
+                waiting.pop(0)()
+
+        def aside(work, *arguments):
+            waiting.append(job := partial(work, *arguments))
+            return SimpleNamespace(result=partial(catch_up, job))
+
+        yield aside
+        catch_up(waiting[-1])
+
+    in_turn = built(tmp_path / "early.db", sample)
+    monkeypatch.setattr(stages, "second_thread", as_late_as_can_be)
+    assert built(tmp_path / "late.db", sample) == in_turn
 
 
 @pytest.mark.parametrize(("stage", "error"), [(names, MemoryError), (events, KeyboardInterrupt)])

@@ -71,11 +71,9 @@ class Neighbours:
         closest = self.similarities[is_found]
         strangers = np.flatnonzero(closest > STRANGERS)
         for reader, writer in ((one, other), (other, one)):
-            strangers = strangers[profiles.stories.subject[writer[strangers]] >= 0]
-            if len(strangers):
-                strangers = strangers[
-                    profiles.text[reader[strangers], profiles.stories.subject[writer[strangers]]] == 0
-                ]
+            subject = profiles.stories.subject[writer]
+            if len(strangers := strangers[subject[strangers] >= 0]):
+                strangers = strangers[profiles.text[reader[strangers], subject[strangers]] == 0]
         closest[strangers] = STRANGERS
         return Links(one, other, closest)
 

@@ -57,9 +57,8 @@ class Groups:
 def pair_signals(one: Groups, other: Groups, products: np.ndarray, closest: np.ndarray) -> Signals:
     """Each `other` group would join its `one`, which is the larger or the earlier."""
     closeness = other.mean(CLOSENESS)
-    most_similar = np.where(
-        closest <= STRANGERS, 2 * STRANGERS, 1
-    )  # a rule, so that no fit can join a template's notices
+    # A rule, so that no fit can join a template's notices.
+    most_similar = np.where(closest <= STRANGERS, 2 * STRANGERS, 1)
 
     def both(trait: int) -> np.ndarray:
         return np.sqrt(one.mean(trait) * other.mean(trait))
