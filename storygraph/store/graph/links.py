@@ -55,12 +55,12 @@ def _pointer(kind: str, source: Label, target: Label, column: Column) -> Link:
     return Link(kind, source, target, [column], lambda s, numbers: Edges(np.arange(len(numbers)), s[column][numbers]))
 
 
-def _listed(kind: str, source: Label, target: Label, table: Lists, *also: Table) -> Link:
+def _listed(kind: str, source: Label, target: Label, table: Lists) -> Link:
     def read(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
         lengths, targets = snapshot[table].get(numbers)
         return Edges(group_of(lengths), targets)
 
-    return Link(kind, source, target, [table, *also], read)
+    return Link(kind, source, target, [table], read)
 
 
 def _contains(snapshot: Snapshot, numbers: np.ndarray) -> Edges:
@@ -98,7 +98,6 @@ LINKS = (
     Link("LEADS_TO", EVENT, EVENT, _LEAD_TABLES, _leads_to, is_inward=True),
     _pointer("FIRST_STORY", EVENT, STORY, events.FIRST),
     _pointer("BROKE_IN", EVENT, STORY, developments.BROKE),
-    # A concept that goes keeps its rows, so only its support tells that it has come back.
-    _listed("SPECIALISES", CONCEPT, CONCEPT, concepts.PARENTS, concepts.SUPPORT),
-    _listed("HAS_TERM", CONCEPT, WORD, concepts.TERMS, concepts.SUPPORT),
+    _listed("SPECIALISES", CONCEPT, CONCEPT, concepts.PARENTS),
+    _listed("HAS_TERM", CONCEPT, WORD, concepts.TERMS),
 )
