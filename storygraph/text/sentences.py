@@ -1,7 +1,7 @@
 """Sentences that can be quoted on their own. Each is a run of its text's own words, with white space made plain."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from storygraph.text.dates import looks_ahead
@@ -35,29 +35,37 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CREDIT = re.compile(r"[A-Za-z]/[A-Z]|https?:|www\.|[|©@•►]|\d:\d\d|\d, (?:19|20)\d\d\.$")  # a caption ends in its date
 
 
-def sentences(text: str, language: str = "english") -> list[str]:
+def sentences(text: str, language: str = "english") -> Iterator[str]:
     """A text's sentences in order, without datelines and furniture."""
+    for paragraph in _paragraphs(text):
+        for sentence in _between_stops(" ".join(paragraph.split()), language):
+            parts = _patterns(language)["run_on"].split(_DATELINE.sub("", sentence))
+            yield from (_TWO_STOPS.sub(".", part.strip()) for part in parts if part.strip())
+
+
+def _paragraphs(text: str) -> list[str]:
     wrapped = max(map(len, text.split("\n"))) <= WRAPPED
-    patterns, found = _patterns(language), []
     for start, end in reversed(furniture(text)):
         text = f"{text[:start]}\n\n{text[end:]}"  # so that the two sides never make one sentence
     if first := _FIRST_PARAGRAPH.search(text, 0, LEAD):  # what stands above a dateline is not the article
         text = text[first.start() :]
-    for paragraph in re.split(r"\n\s|(?<=[a-z]{4}[.!?])\n" if wrapped else r"\n", text):
-        paragraph, start = " ".join(paragraph.split()), 0
-        for stop in _STOP.finditer(paragraph):
-            if not patterns["abbreviation"].search(paragraph, max(stop.start() - 8, 0), stop.end()):
-                found.append(paragraph[start : stop.end()])
-                start = stop.end()
-        found.append(paragraph[start:])
-    found = [part for sentence in found for part in patterns["run_on"].split(_DATELINE.sub("", sentence))]
-    return [_TWO_STOPS.sub(".", sentence.strip()) for sentence in found if sentence.strip()]
+    return re.split(r"\n(?:\s|(?<=[a-z]{4}[.!?]\n))" if wrapped else r"\n", text)
+
+
+def _between_stops(paragraph: str, language: str) -> Iterator[str]:
+    start = 0
+    for stop in _STOP.finditer(paragraph):
+        if not _patterns(language)["abbreviation"].search(paragraph, max(stop.start() - 8, 0), stop.end()):
+            yield paragraph[start : stop.end()]
+            start = stop.end()
+    yield paragraph[start:]
 
 
 def sentences_around(text: str, at: int, language: str = "english") -> list[str]:
     """The whole sentences near a place in a text."""
     start, end = max(text.rfind("\n\n", 0, at), at - MOST_CHARACTERS, 0), at + MOST_CHARACTERS
-    return sentences(text[start:end], language)[start == at - MOST_CHARACTERS > 0 :]
+    found, starts_midway = list(sentences(text[start:end], language)), start == at - MOST_CHARACTERS > 0
+    return found[1:] if starts_midway else found
 
 
 def flaws(sentence: str, language: str = "english", any_tense: bool = False) -> float:

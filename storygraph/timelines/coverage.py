@@ -1,13 +1,15 @@
 """The stories that a timeline is drawn from, and how far each belongs to its subject."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.model.analysis import Analysis
+from storygraph.model.arrays import hashes
 from storygraph.model.corpus import Corpus
 from storygraph.model.days import DAY
 from storygraph.model.emphasis import places
@@ -73,9 +75,15 @@ class Coverage:
         return select(with_data(emphasis, np.ones(emphasis.nnz)), places(emphasis) < OPENING_PLACES)
 
     @cached_property
-    def common_keys(self) -> set[int]:
-        """The keys of the terms that most of the coverage opens with."""
-        return set(self.corpus.term_keys[self.mass @ self.openings > self.mass.sum() / 2].tolist())
+    def common_terms(self) -> set[int]:
+        """Those that most of the coverage opens with."""
+        return set(np.flatnonzero(self.mass @ self.openings > self.mass.sum() / 2).tolist())
+
+    @cached_property
+    def term_of(self) -> Callable[[str], int]:
+        """From a stem to the window's term, or -1."""
+        terms = {key: term for term, key in enumerate(self.corpus.term_keys.tolist())}
+        return cache(lambda stem: terms.get(int(hashes([stem])[0]), -1))
 
     @cached_property
     def likeness(self) -> np.ndarray:

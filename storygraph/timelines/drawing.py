@@ -127,8 +127,8 @@ class Drawing:
     def _is_repeat(self, new: Quotation, day: int) -> bool:
         """By a sentence with the same words, beyond the subject's own; or by much the same headline on the same day."""
         for then, told in self.lines:
-            shorter = max(min(len(new.own_terms), len(told.own_terms)), SHORT / 2)
+            shorter = max(min(len(new.own_stems), len(told.own_stems)), SHORT / 2)
             same_headline = len(new.title & told.title) > REPEAT * len(new.title | told.title)
-            if len(new.own_terms & told.own_terms) > REPEAT * shorter or (then == day and same_headline):
+            if len(new.own_stems & told.own_stems) > REPEAT * shorter or (then == day and same_headline):
                 return True
         return False

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.model.arrays import hashes, positions
 from storygraph.model.emphasis import places
 from storygraph.model.fitted import Signals
 from storygraph.model.groups import group_of
@@ -45,7 +44,7 @@ class _Words:
     """Some stems of each story, as entries that each have a story and a term."""
 
     def __init__(self, coverage: Coverage, stems: list[Sequence[str]]) -> None:
-        terms = positions(hashes(stem for own in stems for stem in own), coverage.corpus.term_keys)
+        terms = np.array([coverage.term_of(stem) for own in stems for stem in own], int)
         self.stories, self.story = len(stems), group_of([len(own) for own in stems])[terms >= 0]
         self.terms, self.column = np.unique(terms[terms >= 0], return_inverse=True)
         self.weight = rarity(coverage.analysis.df[self.terms], coverage.analysis.population).clip(min=0.1)[self.column]

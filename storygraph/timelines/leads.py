@@ -1,19 +1,23 @@
 """What a story's headline and lead say, as words."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from storygraph.model.fitted import cues
 from storygraph.model.story import Story
-from storygraph.text.dates import is_calendar_word
+from storygraph.text.dates import is_calendar_word, looks_ahead
 from storygraph.text.languages import language
 from storygraph.text.sentences import first_past_verb, is_preview, lead_sentence
 
+REMEMBERED = 20_000  # words
 MOST_HEDGES = 2  # that count, in a headline or in a lead
 SUBJECT_AND_VERB = 4  # stems at the start of a headline
+SOURCE = 3  # and at the end of a lead: "..., analysts said"
+
+_ASKS_OR_LABELS = re.compile(r"[?:|]|^[^/]{8,24}/")  # "Analysis: ...", "MARKET TALK/..."
 
 
 class Lead(NamedTuple):
@@ -31,7 +35,7 @@ def read_lead(story: Story) -> Lead:
     lead = lead_sentence(story.text, tongue)
     title, sentence = words_of(story.title), words_of(lead)
     clause = _main_clause(sentence, tongue)
-    headline, news = stems_of(title, tongue), stems_of(clause, tongue)
+    headline, stems, news = (stems_of(words, tongue) for words in (title, sentence, clause))
     title_acts = _acts(title, tongue)
     acts = [
         title_acts,
@@ -39,14 +43,14 @@ def read_lead(story: Story) -> Lead:
         _acts(clause, tongue),
         _acts([first_past_verb(lead, tongue)], tongue),
     ]
-    is_only_planned = not title_acts and _has("decisive", headline, tongue)
+    is_to_come = not title_acts and (_has("decisive", headline, tongue) or looks_ahead(story.title.lower(), tongue))
     hedges = [
-        _hedges(title, headline, tongue) + ("?" in story.title or ":" in story.title) + is_only_planned,
-        _hedges(sentence, news, tongue) + is_preview(lead, tongue),
+        _hedges(title, headline, tongue) + bool(_ASKS_OR_LABELS.search(story.title)) + is_to_come,
+        _hedges(sentence, news + stems[-SOURCE:], tongue) + is_preview(lead, tongue),
     ]
     return Lead(
         headline=headline or news,
-        sentence=stems_of(sentence, tongue) or headline,
+        sentence=stems or headline,
         news=news or headline,
         acts=sum(acts),
         hedges=sum(min(count, MOST_HEDGES) for count in hedges),
@@ -64,13 +68,24 @@ def words_of(text: str) -> list[str]:
 
 def stems_of(words: list[str], tongue: str) -> list[str]:
     """Without function words, and without the names of days and months, which two stories share by chance."""
+    return list(filter(None, map(_stemmer(tongue), words)))
+
+
+@cache
+def _stemmer(tongue: str) -> Callable[[str], str]:
     known = language(tongue)
-    telling = (word.lower() for word in words if len(word) > 1 and not is_calendar_word(word, tongue))
-    return known.stem([word for word in telling if word not in known.function_words])
+
+    @lru_cache(REMEMBERED)
+    def stem(word: str) -> str:
+        is_telling = len(word) > 1 and word.lower() not in known.function_words and not is_calendar_word(word, tongue)
+        return known.stem([word.lower()])[0] if is_telling else ""
+
+    return stem
 
 
 def _main_clause(words: list[str], tongue: str) -> list[str]:
-    return list(takewhile(lambda word: word.lower() not in _cue_words("setting", tongue), words))
+    setting = _cue_words("setting", tongue)
+    return list(takewhile(lambda word: word.lower() not in setting, words))
 
 
 def _acts(words: list[str], tongue: str) -> bool:

@@ -8,7 +8,6 @@ from functools import cached_property
 
 import numpy as np
 
-from storygraph.model.arrays import hashes, positions
 from storygraph.model.fitted import Signals
 from storygraph.model.groups import group_of
 from storygraph.text.dates import mentions
@@ -29,7 +28,7 @@ class Quotation:
     story: int  # its place in the coverage
     text: str  # "" if the story has nothing to quote
     stems: set[str]  # of the text, or else of the headline
-    own_terms: set[int]  # their keys, less the whole subject's
+    own_stems: set[str]  # less the whole subject's
     title: set[str]  # the stems of its story's
     flaws: float
     days: set[int]  # that it names
@@ -102,7 +101,7 @@ class Telling:
         coverage, weights = self.calendar.coverage, self.calendar.coverage.mass * chosen
         share = np.append(np.sqrt(weights @ coverage.openings / (weights.sum() + 1)), 0)
         counts = np.array([len(each.stems) for each in self.quotations])
-        terms = positions(hashes(stem for each in self.quotations for stem in each.stems), coverage.corpus.term_keys)
+        terms = [coverage.term_of(stem) for each in self.quotations for stem in sorted(each.stems)]
         total = np.bincount(group_of(counts), share[terms], len(counts))
         return total / np.maximum(counts, SHORT)
 
@@ -143,7 +142,8 @@ class Telling:
     def _quotation(self, at: int, text: str, flawed: float, place: int, looks_back: bool = False) -> Quotation:
         stems = self._stems(at, text or self.calendar.stories[at].headline)
         title = set() if looks_back else self._stems(at, self.calendar.stories[at].title)
-        own = set(hashes(stems).tolist()) - self.calendar.coverage.common_keys
+        coverage = self.calendar.coverage
+        own = {stem for stem in stems if coverage.term_of(stem) not in coverage.common_terms}
         return Quotation(at, text, stems, own, title, flawed, self._days(at, text), place, looks_back)
 
     def _opens_with_a_day(self, at: int, text: str) -> bool:

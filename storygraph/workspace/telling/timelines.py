@@ -27,7 +27,7 @@ from storygraph.workspace.telling.peaks import main_peaks
 from storygraph.workspace.telling.subjects import Subject
 
 SMALL_ARCHIVE = 1500  # stories, all of which are read
-READ_FOR_AN_ENTRY = 60
+READ_FOR_AN_ENTRY = 36
 
 
 def timeline(
