@@ -59,8 +59,9 @@ class Labelled:
         corpus, by_id = self.window.corpus, {story["id"]: story for story in archive.stories}
         stories, self.rows = [by_id[i] for i in corpus.ids], np.arange(len(corpus))
         self.cues = kinds.form_cues(corpus.forms[:], "english")
+        row_of = {story: row for row, story in enumerate(corpus.ids)}
         self.moments = [
-            {field: np.array([corpus.row_of[i] for i in moment[field]], int) for field in ("reports", "around")}
+            {field: np.array([row_of[i] for i in moment[field]], int) for field in ("reports", "around")}
             for moment in archive.moments
         ]
         is_prose = np.array([" said" in story["text"][:200] for story in stories])

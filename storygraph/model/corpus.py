@@ -60,10 +60,6 @@ class Corpus:
         return len(self.numbers)
 
     @cached_property
-    def row_of(self) -> dict[str, int]:
-        return dict(zip(self.ids, range(len(self))))
-
-    @cached_property
     def title_ends(self) -> np.ndarray:
         """Where in `tokens` each story's TITLE_END is."""
         return np.flatnonzero(self.tokens == TITLE_END)

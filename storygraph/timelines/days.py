@@ -19,7 +19,7 @@ from storygraph.timelines.turning import turning_signals
 READ = 12_000  # characters of each story
 LEAD = 450  # characters in which a report says when its news happened
 FRESH = 2  # days for which a date is news; after that, it is recalled
-MEMORY = 180  # days for which it is
+MEMORY = 180  # days within which a day is likely to be recalled
 PROLOGUE = 30  # days before its first story in which a subject may have begun
 
 NAMED_DAY = np.dtype([("story", np.int32), ("day", np.int32), ("at", np.int32), ("recalls", bool)])

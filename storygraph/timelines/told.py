@@ -11,6 +11,8 @@ LITTLE = 0.05  # stories
 
 
 class Told:
+    """Every array has a value for each story of the coverage."""
+
     def __init__(self, calendar: Calendar) -> None:
         self.coverage = coverage = calendar.coverage
         self.gaps = calendar.happened - calendar.happened[:, None]

@@ -24,7 +24,6 @@ def turning_signals(coverage: Coverage) -> Signals:
         "straight": np.log(straightness + 0.02),
         "burst": np.log(0.05 + (likeness * soon) @ (mass * straightness) + left_out),
         "event it broke": (analysis.broke[rows] == rows) * np.log(analysis.event_sizes[event]),
-        "event to come": np.log1p((coverage.follows & (event == event[:, None])) @ mass),
         "development it broke": np.log1p(analysis.development_size[rows]),
         "decisive title": _decisive(coverage),
     }

@@ -4,13 +4,14 @@ import re
 from datetime import date
 
 import pytest
-from harbour import TURNS, harbour_archive
+from harbour import BACKGROUND, TURNS, harbour_archive
 from reading_helpers import as_lines
 
 import storygraph
 from storygraph.errors import NotFound, NotReady, UsageError
 from storygraph.timelines.markdown import timeline_markdown
 from storygraph.workspace.telling import timelines
+from storygraph.workspace.telling.peaks import main_peaks
 
 DAYS = [day.isoformat() for day, _, _ in TURNS]
 
@@ -47,6 +48,40 @@ def test_a_timeline_is_left_short_before_it_takes_repeats_previews_or_columns(ha
     found = harbour.timeline("harbour wall", length=12)
     assert turns(found) == ["turn0", "turn1", "turn2", "turn3"]
     assert "Only 4 of the 12" in found.note
+
+
+def told_on(day, hour, title, text, source="Night Wire"):
+    return {"id": title, "published": f"{day}T{hour:02}:00:00Z", "title": title, "text": text, "source": source}
+
+
+def test_reactions_do_not_stand_for_a_turning_point(tmp_path):
+    reactions = [
+        told_on(
+            "2024-04-02",
+            hour,
+            f"{who} welcome Ada Quill's exit over Port Vell harbour wall",
+            f"{who} welcomed the news on Tuesday after Mayor Ada Quill resigned over her letters. {BACKGROUND}",
+        )
+        for hour, who in enumerate(["Dockers", "Anglers", "Hoteliers", "Publicans", "Shipwrights"], 13)
+    ]
+    with analysed_from(tmp_path, harbour_archive() + reactions) as graph:
+        assert turns(graph.timeline("harbour wall", length=4)) == ["turn0", "turn1", "turn2", "turn3"]
+
+
+def test_a_flash_gives_way_to_the_full_report(tmp_path):
+    rows = [row for row in harbour_archive() if row["id"] not in ("turn3-1", "turn3-2", "turn3-3")]
+    flash = told_on("2024-04-02", 8, "Mayor Ada Quill resigns over harbour wall in Port Vell", "")
+    with analysed_from(tmp_path, [*rows, flash]) as graph:
+        found = graph.timeline("harbour wall", length=12)
+    assert turns(found) == ["turn0", "turn1", "turn2", "turn3"] and found.entries[-1].sentence
+
+
+def test_the_peaks_of_an_archive_are_its_busiest_days(harbour):
+    with harbour.reading() as snapshot:
+        peaks = main_peaks(snapshot, 4, None, None)
+        narrowed = main_peaks(snapshot, 1, date(2024, 3, 21), date(2024, 3, 21))
+    assert [sum(peak.since <= day <= peak.until for peak in peaks) for day, _, _ in TURNS] == [1, 1, 1, 1]
+    assert [peak[1:] for peak in narrowed] == [(1, date(2024, 3, 21), date(2024, 3, 21))]
 
 
 def test_days_narrow_a_timeline(harbour):
