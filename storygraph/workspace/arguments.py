@@ -9,7 +9,7 @@ from inspect import Parameter, signature
 from numbers import Integral
 from os import PathLike
 from types import NoneType
-from typing import Any, NoReturn, ParamSpec, TypeVar, get_args, get_origin
+from typing import Any, ParamSpec, TypeVar, get_args, get_origin
 
 from storygraph.errors import UsageError
 from storygraph.model.chain import Chain
@@ -71,7 +71,9 @@ def _adapted(name: str, value: Any, types: set[Any]) -> Any:
         return " ".join(_texts(name, value, are_words=True))
     if int in types or float in types:
         return _number(name, value, types)
-    return _refuse(name, "a Chain", value) if Chain in types else value
+    if Chain in types:
+        raise _refusal(name, "a Chain", value)
+    return value
 
 
 def _as_rows(value: Any) -> Any:
@@ -98,7 +100,7 @@ def _text(name: str, value: Any) -> str:
     for field in NAMING_FIELDS if is_dataclass(value) else ():
         if hasattr(value, field):
             return _text(name, getattr(value, field))
-    _refuse(name, "an id or words", value)
+    raise _refusal(name, "an id or words", value)
 
 
 def _day(name: str, value: Any) -> date:
@@ -120,8 +122,8 @@ def _number(name: str, value: Any, types: set[Any]) -> float:
     raise UsageError(f"`{name}` must be a {'number' if float in types else 'whole number from 0 up'}, not {value!r}.")
 
 
-def _refuse(name: str, wanted: str, value: object) -> NoReturn:
-    raise UsageError(f"`{name}` takes {wanted}, and was given the type {type(value).__name__}.")
+def _refusal(name: str, wanted: str, value: object) -> UsageError:
+    return UsageError(f"`{name}` takes {wanted}, and was given the type {type(value).__name__}.")
 
 
 @cache
