@@ -28,17 +28,12 @@ from storygraph.workspace.chaining.legs import Legs
 from storygraph.workspace.chaining.planning import on_offer
 from storygraph.workspace.finding.candidates import candidates
 
-PAIRS = {
-    "related": 0.7,
-    "kindred": 0.7,
-    "across": 6,
-    "unrelated": 3,
-    "strangers": 0.5,
-}  # real links across are few, and matter
+# The weight of each kind of pair. Real links across storylines are few, and matter.
+PAIRS = {"related": 0.7, "kindred": 0.7, "across": 6, "unrelated": 3, "strangers": 0.5}
 MINOR = 0.7  # the worth of a moment that a key does not call major
 LONGEST_STEP = 0.43  # of the span, on average, as in the editors' own timelines
 COSTS = {  # the values that are tried, starting from the middle one
-    "price": [0.045, 0.055, 0.07],
+    "price": [0.05, 0.06, 0.075],
     "long gap": [0.6, 0.9, 1.3],
     "crowding": [0.1, 0.25, 0.4],
     "repeat": [1, 2, 4],

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from storygraph.chains.scales import nearness
 from storygraph.model.vectors import highest
 
-NEAREST = (10, 25)  # stories that fill out an end into its affair, in a first round and a second
+NEAREST = 20  # stories that fill out an end into its affair
 KIN = 0.1  # the least cosine of such a story: in a small store, most of the nearest are unrelated
-WEEK = 7
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,13 @@ class Affair:
     def of(cls, end: int, vectors: csr_array, days: np.ndarray, originals: np.ndarray) -> "Affair":
         """`vectors` are unit rows, and only the rows marked as `originals` join the blend."""
         others = originals & (np.arange(len(days)) != end)
-        timely = (1 + np.exp(-np.nan_to_num(np.abs(days - days[end])) / WEEK)) / 2
+        timely = (1 + nearness(days - days[end])) / 2
         affinity = vectors @ vectors[[end]].toarray()[0]
-        for count in NEAREST:
+        for _ in range(2):  # the first blend finds better neighbours than the story alone did
             likeness = affinity * timely * others * (affinity > KIN)
-            nearest, shares = highest(likeness, count), np.zeros(len(days))
+            nearest, shares = highest(likeness, NEAREST), np.zeros(len(days))
             shares[nearest] = likeness[nearest] ** 2
-            shares[end] = 2 * shares.max(initial=KIN**2)
+            shares[end] = 2 * shares.max(initial=KIN**2)  # or a one-off would drown among stories of the same town
             blend = shares @ vectors
             length = np.sqrt(blend @ blend) or 1
             affinity = np.maximum(vectors @ blend - shares * others, 0) / length

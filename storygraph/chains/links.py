@@ -7,18 +7,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.chains.distance import soergel_table, story_vectors, subject_vectors
+from storygraph.chains.scales import logged, nearness
 from storygraph.chains.threads import Threads
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.days import DAY
-from storygraph.model.emphasis import are_names
 from storygraph.model.fitted import Signals, Weights, chance, log_odds
 from storygraph.model.rarity import rarity
 from storygraph.model.sets import intersection
 from storygraph.model.sparse import with_data
 
 WEAK = 0.5  # a link with a lower chance is marked
-FADES = 3  # days over which a story stops repeating another
 
 
 @dataclass
@@ -61,12 +60,10 @@ class Links:
     def signals(self) -> Signals:
         analysis, terms = self.analysis, self.key_terms
         telling = with_data(terms, np.sqrt(rarity(analysis.df[terms.indices], analysis.population)))
-        names = with_data(self.vectors, self.vectors.data * are_names(analysis.emphasis[self.rows]))
         storyline, sources, _, strengths = self.threads
         leads = ((sources == analysis.event[self.rows, None, None]) * strengths).max(axis=2)
         return {
-            "likeness": np.log(self.likeness + 0.01),
-            "names": np.log(_products(names) + 0.01),
+            "likeness": logged(self.likeness),
             "concept": np.log1p(_products(telling)),
             "same storyline": (storyline == storyline[:, None]) & (storyline > 0),
             "leads to": np.sqrt(np.maximum(leads, leads.T)),
@@ -83,7 +80,7 @@ class Links:
     @cached_property
     def repetition(self) -> np.ndarray:
         """From 0 to 1: how far the two tell the same news."""
-        return self.likeness**2 * np.exp(-np.nan_to_num(np.abs(self.days - self.days[:, None])) / FADES)
+        return self.likeness**2 * nearness(self.days - self.days[:, None])
 
     def concept(self, one: int, other: int) -> np.ndarray:
         """The columns of the terms of the most specific concept that holds both."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from storygraph.chains.astar import astar
 from storygraph.chains.links import Links
-from storygraph.chains.significance import CROWDED
+from storygraph.chains.scales import crowding
 from storygraph.model.chain import LONGEST_CHAIN
 from storygraph.model.fitted import Weights, log_odds
 
@@ -75,7 +75,7 @@ def link_costs(links: Links, weights: Weights) -> np.ndarray:
     share = np.abs(progress - progress[:, None])
     faults = {
         "long gap": share**2,
-        "crowding": np.exp(-CROWDED * share),
+        "crowding": crowding(share),
         "repeat": links.repetition,
         "doubt": 1 - links.chances,
     }

@@ -7,9 +7,10 @@ from datetime import date
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.chains.surroundings import Surroundings, top_mean
-from storygraph.model.analysis import PLACE
+from storygraph.chains.scales import FLOOR, crowding, logged, top_mean
+from storygraph.chains.surroundings import Surroundings
 from storygraph.model.arrays import positions
+from storygraph.model.emphasis import places
 from storygraph.model.fitted import Signals
 from storygraph.model.rarity import rarity
 from storygraph.model.sets import union
@@ -24,11 +25,9 @@ from storygraph.timelines.days import FRESH
 from storygraph.timelines.turning import turning_signals
 
 WITNESSES = 120  # stories besides the candidates that show how each was covered, and what was recalled of it
-WHOLLY = 0.7  # the relevance from which a story counts as a whole one in that coverage
 READ = 8000  # characters of each story that are searched for dates
 CONTEXT = 130  # characters on each side of a date that say what happened then
-CHANCE = 0.05  # the cosine that a story has with any passage on its subject
-CROWDED = 20  # stories closer than one part in this many of the span are close
+LEAD = 8  # the place in a story at which a term counts for a quarter in its lead
 
 Read = Callable[[np.ndarray], list[Story]]  # by number
 
@@ -36,46 +35,40 @@ Read = Callable[[np.ndarray], list[Story]]  # by number
 def step_signals(around: Surroundings, read: Read) -> Signals:
     """For each of `around.candidates`."""
     coverage, analysis, rows = _coverage(around), around.analysis, around.candidates
-    own, ends = coverage.rows.searchsorted(rows), [around.start, around.goal]
-    turning = turning_signals(coverage)
+    own, turning = coverage.rows.searchsorted(rows), turning_signals(coverage)
     recalls, names_day = _recalls(coverage, read(coverage.numbers), around.vectors[rows], own)
-    # A month holds many stories, so there the words have to do more of the work.
-    recalled = np.where(names_day, np.maximum(recalls - CHANCE, 0), recalls**2).sum(axis=1)
-    emphasis, (first, last) = analysis.emphasis[rows], around.days[ends]
-    telling = rarity(analysis.df[emphasis.indices], analysis.population) / (1 + (emphasis.data & PLACE) / 8) ** 2
-    stale = unit_rows(with_data(emphasis, telling)) @ (around.affairs[0].vector + around.affairs[1].vector)
+    first, last = around.days[[around.start, around.goal]]
     return {
         "relevance": np.log(around.relevance[rows]),
         "report": analysis.development[rows] == rows,
         "size": _below_the_best(np.log(np.maximum(analysis.development_size[rows], 1))),
-        "burst": _below_the_best(turning["burst"][own]),
+        **{name: _below_the_best(turning[name][own]) for name in ("burst", "straight", "event it broke")},
         "decisive title": turning["decisive title"][own],
-        "recalled": _below_the_best(np.log(0.2 + recalled)),
+        "day recalled": _below_the_best(np.log1p(recalls[:, names_day].sum(axis=1))),
         "best recalled": recalls.max(axis=1, initial=0),
-        "familiar lead": np.log(0.01 + _familiar_lead(coverage)[own]),
-        "lead repeats the ends": np.log(0.01 + stale),
-        "just after the start": np.exp(-CROWDED * np.abs(around.days[rows] - first) / max(abs(last - first), 0.01)),
+        "familiar lead": logged(_familiar_lead(coverage)[own]),
+        "lead repeats the ends": logged(_stale_lead(around)),
+        "just after the start": crowding((around.days[rows] - first) / max(abs(last - first), FLOOR)),
         "competitors": np.full(len(rows), np.log(len(rows) + 2)),
     }
 
 
 def _coverage(around: Surroundings) -> Coverage:
+    """The candidates and their witnesses, as a timeline would see them."""
     analysis, others = around.analysis, around.is_original & (around.days >= around.days[around.start])
     others[around.candidates] = False
     rows = union([around.start, around.goal, *around.candidates], highest(around.relevance * others, WITNESSES))
     development = analysis.development[rows]
     present = np.bincount(development[development >= 0], minlength=len(others))
     unseen = np.maximum(analysis.development_size - present, 0)[rows]
-    coverage = Coverage(
-        around.corpus, analysis, rows, np.clip(around.relevance[rows] / WHOLLY, 0.01, 1) ** 2, 1 + unseen
-    )
+    coverage = Coverage(around.corpus, analysis, rows, np.clip(around.relevance[rows], FLOOR, 1), 1 + unseen)
     coverage.times = around.days[rows] + EPOCH
     return coverage
 
 
 def _below_the_best(values: np.ndarray) -> np.ndarray:
     """What is large depends on the archive."""
-    return values - top_mean(values, 5)
+    return values - top_mean(values)
 
 
 def _recalls(
@@ -116,5 +109,17 @@ def _familiar_lead(coverage: Coverage) -> np.ndarray:
     """How far each story opens with the subject's own words, as a report does and a feature does not."""
     emphasis = coverage.analysis.emphasis[coverage.rows]
     usage = coverage.belonging @ with_data(emphasis, np.ones(emphasis.nnz)) / coverage.belonging.sum()
-    lead = with_data(emphasis, np.exp((emphasis.data & PLACE) / -10))
+    lead = with_data(emphasis, _in_lead(emphasis))
     return lead @ usage / (lead.sum(axis=1) + 1e-9)
+
+
+def _stale_lead(around: Surroundings) -> np.ndarray:
+    """How far each candidate opens with what the ends already say."""
+    analysis, (first, last) = around.analysis, around.affairs
+    emphasis = analysis.emphasis[around.candidates]
+    telling = rarity(analysis.df[emphasis.indices], analysis.population) * _in_lead(emphasis)
+    return unit_rows(with_data(emphasis, telling)) @ (first.vector + last.vector)
+
+
+def _in_lead(emphasis: csr_array) -> np.ndarray:
+    return 1 / (1 + places(emphasis) / LEAD) ** 2

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from storygraph.chains.affairs import Affair
 from storygraph.chains.distance import subject_vectors
+from storygraph.chains.scales import top_mean
 from storygraph.chains.threads import Threads
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
@@ -15,6 +16,8 @@ from storygraph.model.days import DAY
 from storygraph.model.vectors import highest
 
 RELEVANT = 0.25  # the least `relevance` of a step
+SLIGHT = 0.05  # where even the best stories have less affinity with both ends, none is fully relevant
+TRAIL, OWN = 2, 0.3  # the developments that a refusal shows for each end, and their least affinity with it
 
 
 @dataclass
@@ -63,7 +66,7 @@ class Surroundings:
     def relevance(self) -> np.ndarray:
         """How far each story belongs to both affairs, where the best between the ends score about 1."""
         both = np.sqrt(self.affairs[0].affinity * self.affairs[1].affinity)
-        return both / max(top_mean(both[self.is_between]), 0.05)
+        return both / max(top_mean(both[self.is_between]), SLIGHT)
 
     @cached_property
     def candidates(self) -> np.ndarray:
@@ -76,15 +79,10 @@ class Surroundings:
         rows = np.sort(rows)
         return rows[np.argsort((last.affinity - first.affinity)[rows], kind="stable")] if self.is_timeless else rows
 
-    def trails(self, most: int = 2, least_affinity: float = 0.3) -> list[np.ndarray]:
+    def trails(self) -> list[np.ndarray]:
         """Each end, with the developments of its affair that come nearest to the other's."""
         found = []
         for end, (own, other) in zip((self.start, self.goal), (self.affairs, self.affairs[::-1])):
-            nearest = highest(other.affinity * (own.affinity >= least_affinity) * self.is_between, most)
+            nearest = highest(other.affinity * (own.affinity >= OWN) * self.is_between, TRAIL)
             found.append(np.append(end, np.sort(nearest)) if end == self.start else np.append(np.sort(nearest), end))
         return found
-
-
-def top_mean(scores: np.ndarray, count: int = 3) -> float:
-    """The mean of the highest few, or 0 if there are none."""
-    return float(np.sort(scores)[-count:].mean()) if len(scores) else 0

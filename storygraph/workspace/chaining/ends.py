@@ -1,15 +1,13 @@
-"""The two ends of a chain, chosen together: each one's words are evidence of what the other's mean."""
+"""The two ends of a chain, chosen together: they are likely to be in order, and of different events."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from storygraph.model.fitted import Signals, fitted_weights, log_odds
-from storygraph.model.sets import union
 from storygraph.store.layout.events import EVENT
 from storygraph.store.layout.stories import TIME
 from storygraph.store.snapshot import Snapshot
-from storygraph.workspace.chaining.gathering import links_among
 from storygraph.workspace.finding.candidates import Candidates
 
 CONSIDERED = 8  # readings of each end
@@ -39,16 +37,12 @@ def pairs(snapshot: Snapshot, start: Candidates, goal: Candidates) -> Pairs:
     first, last = start.numbers[starts], goal.numbers[goals]
     usable = (first != last) & (snapshot[EVENT][first] > 0) & (snapshot[EVENT][last] > 0)
     starts, goals, first, last = starts[usable], goals[usable], first[usable], last[usable]
-    if not usable.any():
-        return Pairs(starts, goals, {})
-    stories = union(first, last)
-    links, cells = links_among(snapshot, stories, {}), (stories.searchsorted(first), stories.searchsorted(last))
     signals = {
         "words": np.log(start.chances[starts] * goal.chances[goals]),
         "backwards": snapshot[TIME][first] > snapshot[TIME][last],
         "one event": snapshot[EVENT][first] == snapshot[EVENT][last],
     }
-    return Pairs(starts, goals, signals | {name: links.signals[name][cells] for name in ("likeness", "same storyline")})
+    return Pairs(starts, goals, signals)
 
 
 def _reordered(end: Candidates, places: np.ndarray, chances: np.ndarray, best: np.intp) -> Candidates:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from storygraph.chains.affairs import NEAREST
 from storygraph.chains.links import Links
+from storygraph.chains.scales import WEEK
 from storygraph.chains.surroundings import Surroundings
 from storygraph.chains.threads import Threads
 from storygraph.model.days import DAY
@@ -15,10 +17,8 @@ from storygraph.store.layout.stories import COPY_OF, KEY, TIME
 from storygraph.store.layout.storylines import SOURCES, STORYLINE, STRENGTHS
 from storygraph.store.snapshot import Snapshot
 
-ROUNDS = (10, 30)  # developments whose key terms are added to an end's own, at the first step and the second
-WEEK = 7 * DAY
-KIN, BETWEEN, BEYOND = 50, 300, 60  # developments: near each end; between the ends; on both subjects at any time
-FOLLOWERS = 60  # other stories of the developments nearest to each end
+NEAR = 60  # developments that are taken near each end, and as many of their other stories
+BETWEEN = 300  # developments that are taken between the ends
 EXACT = 2.0**20  # weights are whole multiples of 1 / EXACT, so that their sums do not depend on the order of adding
 
 
@@ -28,22 +28,22 @@ def gather(snapshot: Snapshot, start: int, goal: int) -> np.ndarray:
     is_follower = (development != np.arange(len(times))) & (development >= 0) & (snapshot[COPY_OF].all() < 0)
     found, sides = [np.array([start, goal])], []
     for end in start, goal:
-        timely = 1 + 1 / (1 + np.abs(times - times[end]) / WEEK)
-        stories = np.array([end, development[end]])
-        scores = kinship(snapshot, stories, np.ones(2))
-        for count in ROUNDS:
-            nearest = best(snapshot, scores * timely, count)
-            weights = (scores * timely)[nearest] ** 2
-            own = np.full(2, max(weights.max(initial=0), 1))
-            scores = kinship(snapshot, np.append(stories, nearest), np.append(own, weights))
+        timely = 1 + 1 / (1 + np.abs(times - times[end]) / (WEEK * DAY))
+        scores = _kinship_with_affair(snapshot, np.array([end, development[end]]), timely)
+        found += [best(snapshot, kin * timely, NEAR) for kin in (scores, scores[development] * is_follower)]
         sides.append(scores)
-        found += [best(snapshot, scores * timely, KIN)]
-        found += [best(snapshot, scores[development] * timely * is_follower, FOLLOWERS)]
-    both = np.sqrt(sides[0] * sides[1])
+    both, either = np.sqrt(sides[0] * sides[1]), (sides[0] + sides[1]) / 2
     is_between = (times >= times[start]) & (times <= times[goal])
-    found += [best(snapshot, (both + (sides[0] + sides[1]) / 4) * is_between, BETWEEN)]
-    found += [best(snapshot, both * ~is_between, BEYOND)]
-    return unique(np.concatenate(found))
+    return unique(np.concatenate([*found, best(snapshot, (2 * both + either) * is_between, BETWEEN)]))
+
+
+def _kinship_with_affair(snapshot: Snapshot, stories: np.ndarray, timely: np.ndarray) -> np.ndarray:
+    """Two steps through the lattice: from an end and its report to the nearest developments, and on from those."""
+    scores = kinship(snapshot, stories, np.ones(len(stories))) * timely
+    nearest = best(snapshot, scores, NEAREST)
+    weights = scores[nearest] ** 2
+    own = np.full(len(stories), weights.max(initial=1))
+    return kinship(snapshot, np.append(stories, nearest), np.append(own, weights))
 
 
 def kinship(snapshot: Snapshot, stories: np.ndarray, weights: np.ndarray) -> np.ndarray:

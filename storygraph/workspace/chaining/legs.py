@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from storygraph.chains.scales import top_mean
 from storygraph.chains.significance import step_signals
-from storygraph.chains.surroundings import Surroundings, top_mean
+from storygraph.chains.surroundings import Surroundings
 from storygraph.chains.tie import tie_signals
 from storygraph.chains.verdict import TIED
 from storygraph.model.fitted import Signals, Weights, chance, fitted_weights, log_odds
@@ -46,7 +47,7 @@ class Leg:
         if not len(rows):
             return {}
         chances = chance(log_odds(self.weights["step"], self.step_signals))
-        worth = chances / top_mean(chances, 4)
+        worth = chances / top_mean(chances)
         order = rows.searchsorted(around.in_visiting_order(rows))
         return dict(zip(around.corpus.numbers[rows[order]].tolist(), worth[order].round(6).tolist()))
 
