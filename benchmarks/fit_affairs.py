@@ -1,85 +1,96 @@
-"""Fit the weights that tell an affair from a standing subject or a routine series, and measure them.
+"""Fit the weights that merge events into threads, and those that tell an affair from a standing subject.
 
 Usage: python benchmarks/fit_affairs.py CORPORA [--stores FOLDER] [--write]
 
-Each line of affairs.tsv is a thread that was model-labelled from its key words, span and one headline. It is known by
-a typical story and its size, and is left out once the code no longer finds a thread like it.
+It prints how well the storylines match the affairs of affairs.py: with each corpus left out of the fit, and then
+with none. An affair's score is its F1 with the storyline that is most like it.
 """
 
-import argparse
-import csv
-import json
-from contextlib import ExitStack
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections import defaultdict
 
 import numpy as np
-from common import rows, visible
-from keyed import fit_odds, stacked
-from sklearn.metrics import roc_auc_score
+from affairs import Labelled, labelled
+from keyed import arguments, fit_odds, save_weights, stacked
 
-import storygraph
 from storygraph import storylines
-from storygraph.model.arrays import positions
-from storygraph.model.fitted import Signals, Weights, log_odds
-from storygraph.store.layout.events import EVENT, SIZE
-from storygraph.store.snapshot import Snapshot
-from storygraph.storylines.affairs import signals
-from storygraph.storylines.threads import find_threads
-from storygraph.workspace.stages.storylines import profiles
+from storygraph.model.fitted import Signals, Weights, fitted_weights
+from storygraph.storylines import affairs, threads
 
-LABELS = Path(__file__).with_name("affairs.tsv")
-SIZE_TOLERANCE = 1.5
+ROUNDS = 2  # which merges are seen depends on the weights, so they are fitted in turns
+LOOSEST = (0.1,)  # merging goes on past the product's levels, to see enough wrong merges
+LISTED = 12  # an affair is measured if it has so many stories. Smaller ones are mostly not labelled
+PURE, IMPURE = 0.7, 0.3  # the share of a thread in one affair that makes it wholly that affair, and not at all
 
 
-def examples(snapshot: Snapshot, labels: list[dict[str, str]]) -> Signals:
-    """The signals, `affair` and `size` of the labelled threads that are still found, at any level."""
-    loaded = profiles.load(snapshot, np.flatnonzero(snapshot[SIZE].all()))
-    events = positions(snapshot[EVENT][snapshot.numbers_of(label["story"] for label in labels)], loaded.events)
-    affair, size = (np.array([int(label[field]) for label in labels]) for field in ("affair", "size"))
-    levels = find_threads(loaded.profiles)
-    misfits = np.abs([np.log(np.bincount(t, loaded.profiles.sizes)[t[events]] / size) for t in levels])
-    parts = []
-    for level, thread in enumerate(levels):
-        fits = (misfits.argmin(axis=0) == level) & (misfits[level] < np.log(SIZE_TOLERANCE))
-        fits &= np.bincount(thread)[thread[events]] > 1
-        found = {name: values[thread[events[fits]]] for name, values in signals(loaded.profiles, thread).items()}
-        parts.append(found | {"affair": affair[fits], "size": size[fits]})
+def merges(archive: Labelled) -> Signals:
+    """The merges that touch an affair. One is `right` as far as both groups lie equally in it."""
+    profiles = archive.loaded.profiles
+    merging = threads.merging(profiles, LOOSEST)
+    stories, sizes = archive.stories.astype(float), profiles.sizes.astype(float)
+    right, weight = np.zeros((2, len(merging.pairs)))
+    for merge, pair in enumerate(merging.pairs):
+        shares = stories[pair] / sizes[pair, None]
+        less, more = np.sort(shares[:, shares.sum(axis=0).argmax()])
+        right[merge], weight[merge] = less / (more or 1), more**2 * np.sqrt(sizes[pair].min())
+        stories[pair[0]], sizes[pair[0]] = stories[pair].sum(axis=0), sizes[pair].sum()
+    signals = dict(zip(threads.SIGNALS, merging.signals.T), right=right, weight=weight)
+    del signals["bias"], signals["at once"]
+    return {name: values[weight > 0] for name, values in signals.items()}
+
+
+def candidates(archive: Labelled) -> Signals:
+    """The threads of every level that could be storylines. A mistake about a large one is the more visible."""
+    profiles, parts = archive.loaded.profiles, []
+    for thread in threads.find_threads(profiles):
+        sizes = np.bincount(thread, profiles.sizes)
+        purity = archive.overlaps(thread).max(axis=1) / sizes
+        signals = affairs.signals(profiles, thread) | {"weight": np.sqrt(sizes.clip(max=100))}
+        signals["right"] = ((purity - IMPURE) / (PURE - IMPURE)).clip(0, 1)
+        is_known = sizes >= min(LISTED, profiles.sizes.sum() / 100)
+        kept = affairs.is_enough(profiles, thread) & is_known
+        parts.append({name: values[kept] for name, values in signals.items()})
     return stacked(parts)
 
 
 def fit(parts: list[Signals]) -> Weights:
-    """A mistake about a large thread is the more visible, so it weighs more."""
-    table = stacked(parts)
-    affair, weight = table.pop("affair"), np.sqrt(table.pop("size").clip(max=100))
-    return fit_odds(table, affair, weight / weight.mean(), slack=100)
+    """`right` is a share, so each example is given once as true and once as false."""
+    table = stacked(parts + parts)
+    right, weight = table.pop("right"), table.pop("weight")
+    is_true = np.arange(len(right)) < len(right) / 2
+    return fit_odds(table, is_true, np.where(is_true, right, 1 - right) * weight / weight.mean())
+
+
+def score(archive: Labelled) -> str:
+    profiles = archive.loaded.profiles
+    affair, chances = affairs.find_affairs(profiles, np.zeros(len(profiles), bool))
+    overlaps, sizes = archive.overlaps(affair)[1:], np.bincount(affair, profiles.sizes)[1:]
+    rows, wanted = np.flatnonzero(affair), archive.stories.sum(axis=0)
+    f1 = (2 * overlaps / (sizes[:, None] + wanted)).max(axis=0, initial=0)[wanted >= LISTED]
+    first = np.argsort(-affairs.importance(profiles.take(rows), affair[rows] - 1, chances[rows]))[:20]
+    pure = np.count_nonzero(2 * overlaps[first].max(axis=1) > sizes[first])
+    return f"F1 {f1.mean():.2f} over {len(f1):2} affairs; {pure:2} of the first {len(first):2} are mostly one affair"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--stores", type=Path, help="keep the analysed stores here, and use those that are there")
-    parser.add_argument("--write", action="store_true", help="replace the product's weights")
-    options = parser.parse_args()
-    labels, found = list(csv.DictReader(LABELS.read_text().splitlines(), delimiter="\t")), {}
-    with ExitStack() as stack:
-        folder = options.stores or Path(stack.enter_context(TemporaryDirectory()))
-        for name in dict.fromkeys(label["corpus"] for label in labels):
-            is_built = (folder / f"{name}.db").exists()
-            with storygraph.open(folder / f"{name}.db") as graph:
-                if not is_built:
-                    graph.ingest(visible(rows(options.corpora / f"{name}.jsonl.gz")))
-                    graph.detect()
-                with graph.reading() as snapshot:
-                    found[name] = examples(snapshot, [label for label in labels if label["corpus"] == name])
-    print("left out     threads  affairs  right  AUC")
-    for name, own in found.items():
-        odds, affair = log_odds(fit([found[other] for other in found if other != name]), own), own["affair"]
-        auc = f"{roc_auc_score(affair, odds):.2f}" if 0 < affair.mean() < 1 else ""
-        print(f"{name:12} {len(affair):7} {affair.sum():8} {np.mean((odds > 0) == affair):6.2f}  {auc}")
-    print(weights := fit(list(found.values())))
+    options, weights = arguments(__doc__), fitted_weights(storylines.__name__)
+    archives = list(labelled(options.corpora, options.stores))
+    seen: list[tuple[str, Signals]] = []
+    for _ in range(ROUNDS):
+        seen += [(archive.corpus, merges(archive)) for archive in archives]
+        weights["likeness"] = fit([part for _, part in seen])
+    judged = [(archive.corpus, candidates(archive)) for archive in archives]
+    scores = defaultdict(list)
+    for left_out in [*dict.fromkeys(archive.corpus for archive in archives), None]:
+        for model, parts in (("likeness", seen), ("affair", judged)):
+            weights[model] = fit([part for corpus, part in parts if corpus != left_out])
+        for archive in archives:
+            if left_out in (archive.corpus, None):
+                scores[archive.name].append(score(archive))
+    for name, both in scores.items():
+        print(f"{name:17}", *both, sep=" | ")
+    print(weights)
     if options.write:
-        Path(storylines.__file__).with_name("weights.json").write_text(json.dumps({"affair": weights}, indent=2) + "\n")
+        save_weights(storylines)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.model.arrays import offsets
+from storygraph.model.groups import group_of
 from storygraph.model.sets import unique
 from storygraph.model.storyline import Lead, Storyline, storyline_id
 from storygraph.model.views import event_id, moment
@@ -28,7 +29,7 @@ def storylines(snapshot: Snapshot, numbers: Numbers) -> list[Storyline]:
     """The storylines with these numbers, in the same order."""
     numbers = np.asarray(numbers, np.int64)
     counts, events = snapshot[layout.EVENTS].get(numbers)
-    by_size = np.lexsort((-snapshot[SIZE][events], np.repeat(np.arange(len(numbers)), counts)))
+    by_size = np.lexsort((-snapshot[SIZE][events], group_of(counts)))
     columns = (
         map(storyline_id, numbers.tolist()),
         snapshot[layout.NAME].get(numbers),

@@ -5,23 +5,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.compiled import kernel
-from storygraph.model.analysis import NAME, Analysis
+from storygraph.model.analysis import Analysis
 from storygraph.model.arrays import offsets, spans
 from storygraph.model.corpus import Corpus
-from storygraph.model.describe import salience
+from storygraph.model.emphasis import are_names, earliness
+from storygraph.model.groups import group_of
+from storygraph.model.heaviest import heaviest
 from storygraph.model.kind import Kind
+from storygraph.model.rarity import rarity
 from storygraph.model.sets import unique
-from storygraph.model.sparse import entry_rows, with_data
+from storygraph.model.sparse import with_data
 from storygraph.model.storyline import ENTRY, TRAITS
+from storygraph.model.vectors import unit_rows
 from storygraph.storylines.wording import affair_keys
 
 EVENT_TERMS = 50
 SIZE_POWER = 0.75  # in a group, an event weighs its stories to this power
 FEW_STORIES = 3
-PLAIN_WORDS = 20  # added to each story, so that one figure does not make a bare headline a table
+UNSEEN_NEWS = 2000  # stories on other matters, which the store is taken to be a part of: see `_worth`
+FEW_TERMS = 8  # a story of so many terms counts for half in its event, since a flash says little
+PLAIN_WORDS = 50  # added to each story, so that one figure does not make a bare headline a table
 USUAL_WORDING = 0.02  # stands in for `_affair_wording` in a language that has no cues
-NAME_WEIGHT = 0.7  # the same people turn up in many affairs, so what is said of them counts for more
+NAME_WEIGHT = 0.8  # the same people turn up in many affairs, so what is said of them counts for more
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Profiles:
     traits: np.ndarray  # of TRAITS
     sizes: np.ndarray  # stories
     starts: np.ndarray  # in days, NaN if undated
+    days: np.ndarray  # from its first story to its last
     df: np.ndarray  # how many stories of the whole store have each term
     population: int  # and how many it has in all
 
@@ -52,21 +58,28 @@ class Profiles:
         parts = self.entries[field].astype(np.float32), self.entries["term"].astype(np.int32), self.ends
         return csr_array(parts, (len(self), len(self.df)))
 
+    def names(self) -> np.ndarray:
+        """For each term, whether it is a name in most of the events that have it."""
+        return np.bincount(self.entries["term"], np.where(self.entries["is_name"], 1, -1), len(self.df)) > 0
+
     def take(self, rows: np.ndarray) -> "Profiles":
         widths = np.diff(self.ends)[rows]
         entries = self.entries.take(spans(self.ends[rows], widths))
-        by_event = {name: getattr(self, name)[rows] for name in ("traits", "sizes", "starts")}
+        by_event = {name: getattr(self, name)[rows] for name in ("traits", "sizes", "starts", "days")}
         return replace(self, ends=offsets(widths), entries=entries, **by_event)
 
 
-def profile(corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndarray) -> Profiles:
-    """The events of these ascending rows, where `event` numbers them from 0."""
-    counts, sizes = analysis.counts[rows], np.bincount(event)
-    votes = np.where(analysis.emphasis[rows].data >= NAME, 1, -1)
-    is_name = np.bincount(counts.indices, votes, counts.shape[1]) > 0
-
-    vectors = salience(corpus, analysis, rows)
-    weights = vectors.data * np.where(is_name, NAME_WEIGHT, 1)[vectors.indices]
+def profile(
+    corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The `ends`, `entries` and `traits` of the events of these ascending rows, where `event` numbers them from 0."""
+    counts, emphasis, sizes = analysis.counts[rows], analysis.emphasis[rows], np.bincount(event)
+    is_name = np.bincount(counts.indices, np.where(are_names(emphasis), 1, -1), counts.shape[1]) > 0
+    worth, terms = _worth(analysis.df, analysis.population) * corpus.is_word, np.diff(counts.indptr)
+    vectors = unit_rows(with_data(counts, np.log1p(counts.data) * worth[counts.indices] * earliness(emphasis)))
+    weights = (
+        vectors.data * np.where(is_name, NAME_WEIGHT, 1)[vectors.indices] * (terms / (terms + FEW_TERMS)).repeat(terms)
+    )
     # A sum of complex numbers adds up the weights and counts the stories in one pass.
     sums = summed(event, with_data(vectors, (weights + 1j).astype(np.complex64)))
     entries = np.empty(sums.nnz, ENTRY)
@@ -82,8 +95,15 @@ def profile(corpus: Corpus, analysis: Analysis, rows: np.ndarray, event: np.ndar
     traits = np.empty(len(sizes), TRAITS)
     for name, values in by_story.items():
         traits[name] = np.bincount(event, values) / sizes
-    starts = corpus.times[rows[np.unique(event, return_index=True)[1]]] / 86400
-    return Profiles(ends, entries, traits, sizes, starts, analysis.df, analysis.population)
+    return ends, entries, traits
+
+
+def _worth(df: np.ndarray, stories: int) -> np.ndarray:
+    """Each term's rarity in the news at large. By the store's own, an affair that fills half of it would have no words.
+
+    But what nearly every story has is the archive's subject, which tells no affair from another.
+    """
+    return rarity(df, stories + UNSEEN_NEWS) * (1 - (df / (stories + 1)) ** 10)
 
 
 def _affair_wording(corpus: Corpus, rows: np.ndarray, vectors: csr_array) -> np.ndarray:
@@ -111,7 +131,7 @@ def shared(profiles: Profiles) -> Profiles:
 def _ranked(ends: np.ndarray, entries: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Rows of entries with these weights, as a profile has them."""
     ends, kept = heaviest(ends, np.ascontiguousarray(entries["term"]), weights, EVENT_TERMS)
-    entries, weights, row = entries.take(kept), weights[kept], np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+    entries, weights, row = entries.take(kept), weights[kept], group_of(np.diff(ends))
     entries["weight"] = weights / np.sqrt(np.bincount(row, weights**2))[row]
     return ends, entries
 
@@ -126,27 +146,3 @@ def cut_to(matrix: csr_array, most: int) -> csr_array:
     """Each row's `most` heaviest entries, heaviest first."""
     ends, kept = heaviest(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data, most)
     return csr_array((matrix.data[kept], matrix.indices[kept], ends), matrix.shape)
-
-
-def lengths(matrix: csr_array) -> np.ndarray:
-    """Of each row, and never quite zero."""
-    return np.sqrt(np.bincount(entry_rows(matrix), matrix.data**2, matrix.shape[0])) + 1e-9
-
-
-@kernel
-def heaviest(starts: np.ndarray, terms: np.ndarray, weights: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """The places of each row's `most` heaviest positive entries, and where each row ends among those places."""
-    ends, kept = np.zeros(len(starts), np.int64), np.empty(len(terms) + 1, np.int64)
-    for row in range(len(starts) - 1):
-        first = end = ends[row]
-        for entry in range(starts[row], starts[row + 1]):
-            if weights[entry] <= 0:
-                continue
-            at = end
-            while at > first and (weights[kept[at - 1]], terms[entry]) < (weights[entry], terms[kept[at - 1]]):
-                kept[at] = kept[at - 1]
-                at -= 1
-            kept[at] = entry
-            end = min(end + 1, first + most)
-        ends[row + 1] = end
-    return ends, kept[: ends[-1]]

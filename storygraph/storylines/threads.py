@@ -1,7 +1,7 @@
-"""Events into threads: groups that use the same words at about the same time.
+"""Events into threads: groups that use the same words and names at about the same time.
 
-The two most alike groups merge, again and again, until none are alike enough. A thread may be an affair, a standing
-subject or a routine series, and `affairs` tells them apart.
+The two groups that are likeliest to be of one affair merge, again and again, until none are likely enough. A thread
+may be an affair, a standing subject or a routine series, and `affairs` tells them apart.
 """
 
 import heapq
@@ -10,14 +10,30 @@ from typing import NamedTuple
 import numpy as np
 
 from storygraph.compiled import kernel
-from storygraph.model.arrays import numbered, rank_in_group
-from storygraph.model.sparse import entry_rows, select
+from storygraph.model.arrays import rank_in_group
+from storygraph.model.fitted import fitted_weights
+from storygraph.model.sparse import entry_rows, select, with_data
+from storygraph.model.vectors import row_lengths
 from storygraph.storylines.profiles import Profiles
 
-# The least likeness that merges two groups, from tight threads to loose ones.
-LEVELS = (0.2, 0.135, 0.09, 0.058)
-BEST_WORD_DOUBT = 0.75  # one word in common is often chance: Baker the minister, and Baker the company
-FADED, FADING_DAYS = 0.22, 110.0  # likeness fades with distance in time, towards this share of itself
+LEVELS = (0.7, 0.5, 0.3)  # the least likeness that merges two groups, from tight threads to loose ones
+
+# What `_signals` gives, in its order.
+SIGNALS = (
+    "breadth",
+    "words but the best",
+    "words but names",
+    "cosine by size",
+    "main word",
+    "same names",
+    "have names",
+    "tightness",
+    "smaller",
+    "larger",
+    "time apart",
+    "bias",
+    "at once",
+)
 
 THREAD_TERMS = 128  # a group keeps so many terms,
 KEY_TERMS = 14  # looks for partners under so many of them,
@@ -26,62 +42,93 @@ PARTNERS = 12  # and scores so many of those in full
 LONE_EFFORT = 0.4  # a lone story, which most groups are, uses this share of those terms and partners
 STILL_GOOD = 0.8  # it looks again once its partner's likeness falls to this share
 
+# Many unlike events on the same two days are the sides of one upheaval, such as a crash on every market. Too few
+# upheavals are labelled to fit this weight. It counts only in an archive whose events are not all at once.
+AT_ONCE, AT_ONCE_DAYS, LONG_ARCHIVE_DAYS = 5.0, 2.0, 30.0
+UNKNOWN_DAYS = 10.0  # how far apart two groups are taken to be if either has no dates
+
 
 class Groups(NamedTuple):
     """A group that has merged lives on in its owner's row."""
 
     terms: np.ndarray  # groups x THREAD_TERMS, heaviest first
-    weights: np.ndarray  # the sum of its events' profiles, padded with zeros
-    mass: np.ndarray  # the sum of its events' weights
-    scale: np.ndarray  # what a dot product is divided by: see `_likeness`
+    weights: np.ndarray  # the sum of its events' profiles, each times its mass, padded with zeros
+    length: np.ndarray  # of that sum
+    mass: np.ndarray  # of its events
+    named: np.ndarray  # the part of that mass that lies in names
     day: np.ndarray  # the mean of its events' days, NaN if none is dated
     spread: np.ndarray  # their standard deviation
     owner: np.ndarray
+    is_name: np.ndarray  # for each term
 
 
-def find_threads(profiles: Profiles) -> list[np.ndarray]:
-    """At each of the LEVELS, each event's thread, numbered from 0. A routine event stays alone."""
-    size, mass, vectors = len(profiles), profiles.masses, profiles.matrix()
-    rows = entry_rows(vectors)
-    places = rank_in_group(rows)
-    vectors.data *= (mass * ~profiles.is_routine)[rows]
-    terms, weights = np.zeros((size, THREAD_TERMS), np.uint32), np.zeros((size, THREAD_TERMS), np.float32)
-    terms[rows, places], weights[rows, places] = vectors.indices, vectors.data
-    groups = Groups(terms, weights, mass.copy(), mass.copy(), profiles.starts.copy(), np.zeros(size), np.arange(size))
-    index = select(vectors, (places < KEY_TERMS) & (vectors.data > 0)).tocsc()
-    postings = index.indptr.astype(np.int64), index.indices.astype(np.int64), index.data
-    return [numbered(owners.tolist()) for owners in _agglomerate(groups, postings, np.array(LEVELS))]
+class Merging(NamedTuple):
+    owners: np.ndarray  # levels x events: the event whose row its group is in
+    pairs: np.ndarray  # the rows of the two groups of each merge, in order. The first takes in the second
+    signals: np.ndarray  # merges x SIGNALS, which the weights are fitted to
 
 
 Postings = tuple[np.ndarray, np.ndarray, np.ndarray]  # where each term's begin; the groups; the term's weight in each
 
 
+def find_threads(profiles: Profiles) -> list[np.ndarray]:
+    """At each of the LEVELS, each event's thread, numbered from 0. A routine event stays alone."""
+    return [np.unique(owners, return_inverse=True)[1] for owners in merging(profiles, LEVELS).owners]
+
+
+def merging(profiles: Profiles, levels: tuple[float, ...]) -> Merging:
+    size, mass, vectors, is_name = len(profiles), profiles.masses, profiles.matrix(), profiles.names()
+    rows = entry_rows(vectors)
+    places = rank_in_group(rows)
+    vectors.data *= (mass * ~profiles.is_routine)[rows]
+    terms, weights = np.zeros((size, THREAD_TERMS), np.uint32), np.zeros((size, THREAD_TERMS), np.float32)
+    terms[rows, places], weights[rows, places] = vectors.indices, vectors.data
+    named = row_lengths(with_data(vectors, vectors.data * is_name[vectors.indices]))
+    days, spreads = profiles.starts.copy(), np.zeros(size)
+    groups = Groups(terms, weights, mass.copy(), mass.copy(), named, days, spreads, np.arange(size), is_name)
+    index = select(vectors, (places < KEY_TERMS) & (vectors.data > 0)).tocsc()
+    postings = index.indptr.astype(np.int64), index.indices.astype(np.int64), index.data
+    span = np.fmax.reduce(days, initial=-np.inf) - np.fmin.reduce(days, initial=np.inf)
+    fitted = fitted_weights(__package__)["likeness"] | {"at once": AT_ONCE * (span > LONG_ARCHIVE_DAYS)}
+    model = np.array([fitted[signal] for signal in SIGNALS], float)
+    return Merging(*_agglomerate(groups, postings, model, np.array(levels)))
+
+
 @kernel
-def _agglomerate(groups: Groups, index: Postings, levels: np.ndarray) -> np.ndarray:
-    """Every group's owner at each level. Each group offers to merge with its best partner, and the best offer wins."""
+def _agglomerate(
+    groups: Groups, index: Postings, model: np.ndarray, levels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each group offers to merge with its best partner, and the best offer wins."""
     size = len(groups.owner)
     by_term, by_group = np.zeros(len(index[0]), np.float32), np.zeros(size, np.float32)  # zero between uses
     changed = np.zeros(size, np.int64)  # after how many merges each group last changed
     merges, offers = 0, [(-np.inf, group, -1, 0) for group in range(size)]
-    owners = np.empty((len(levels), size), np.int64)
+    owners, pairs, signals = (
+        np.empty((len(levels), size), np.int64),
+        np.empty((size, 2), np.int64),
+        np.empty((size, len(model))),
+    )
     for level in range(len(levels)):
         while offers and -offers[0][0] > levels[level]:
             negated, one, other, made = heapq.heappop(offers)
             if changed[one] > made:
                 continue
+            _spread_out(groups, one, by_term)
             if other >= 0 and changed[other] <= made:
+                pairs[merges, 0], pairs[merges, 1] = one, other
+                for place, signal in enumerate(_signals(groups, one, other, by_term)):
+                    signals[merges, place] = signal
                 _merge(groups, one, other, by_term)
                 merges += 1
                 changed[one] = changed[other] = merges
                 other = -1
-            _spread_out(groups, one, by_term)
             best = 0.0
             if other >= 0:  # the partner has grown, and is seldom worth replacing unless it has become less alike
                 other = _owner(groups.owner, other)
-                best = _likeness(groups, one, other, by_term)
+                best = _likeness(model, _signals(groups, one, other, by_term))
             if best < -negated * STILL_GOOD:
                 for partner in _partners(groups, index, one, by_group):
-                    likeness = _likeness(groups, one, partner, by_term)
+                    likeness = _likeness(model, _signals(groups, one, partner, by_term))
                     if likeness > best:
                         best, other = likeness, partner
             for term in groups.terms[one]:
@@ -89,27 +136,56 @@ def _agglomerate(groups: Groups, index: Postings, levels: np.ndarray) -> np.ndar
             heapq.heappush(offers, (-best, one, other, merges))
         for group in range(size):
             owners[level, group] = _owner(groups.owner, group)
-    return owners
+    return owners, pairs[:merges], signals[:merges]
 
 
 @kernel
-def _likeness(groups: Groups, one: int, other: int, ones_weights: np.ndarray) -> float:
-    """The geometric mean of the groups' cosine and their average link, faded by time.
+def _likeness(model: np.ndarray, signals: tuple[float, ...]) -> float:
+    """The chance that two groups are of one affair."""
+    odds = 0.0
+    for place, signal in enumerate(signals):
+        odds += model[place] * signal
+    return 1 / (1 + np.exp(-odds))
 
-    The cosine alone lets a large, loose group swallow its neighbours, and average link alone splits a long affair.
+
+@kernel
+def _signals(groups: Groups, one: int, other: int, ones_weights: np.ndarray) -> tuple[float, ...]:
+    """Many shared words count for more than one heavy one, which is often chance: Baker the minister, Baker the firm.
+
+    Names that are not shared count against, or strikes in any two countries would be one affair.
     """
-    total = greatest = np.float32(0)
-    terms, weights = groups.terms[other], groups.weights[other]
+    terms, weights, length, mass = groups.terms[other], groups.weights[other], groups.length, groups.mass
+    total = best = roots = names = ones_main = np.float32(0)
     for place in range(THREAD_TERMS):
         if weights[place] == 0:
             break
         product = ones_weights[terms[place]] * weights[place]
-        total, greatest = total + product, max(greatest, product)
-    shared = total - greatest * BEST_WORD_DOUBT
+        total, best, roots = total + product, max(best, product), roots + np.sqrt(product)
+        names += product * groups.is_name[terms[place]]
+        if terms[place] == groups.terms[one, 0]:
+            ones_main = weights[place]
+    scale, smaller = length[one] * length[other], np.log(min(mass[one], mass[other]))
+    gap, spread, others_spread = groups.day[one] - groups.day[other], groups.spread[one], groups.spread[other]
+    if np.isnan(gap):
+        gap = UNKNOWN_DAYS
     # The Wasserstein distance between two normal distributions, so affairs that run side by side are close.
-    apart = np.hypot(groups.day[one] - groups.day[other], groups.spread[one] - groups.spread[other])
-    fading = 1.0 if np.isnan(apart) else FADED + (1 - FADED) * np.exp(-apart / FADING_DAYS)
-    return shared / (groups.scale[one] * groups.scale[other]) * fading
+    days = np.sqrt(gap**2 + (spread - others_spread) ** 2)
+    all_days = np.sqrt(gap**2 + spread**2 + others_spread**2)  # between an event of each
+    return (
+        np.log(0.1 + roots / np.sqrt(scale)),
+        np.log(0.01 + (total - best) / scale),
+        np.log(0.01 + max(total - names, 0) / scale),
+        np.log(0.01 + total / scale) * smaller,
+        np.sqrt(max(ones_main / length[other], ones_weights[terms[0]] / length[one])),
+        np.sqrt(names / scale),
+        groups.named[one] / mass[one] * groups.named[other] / mass[other],
+        np.log(scale / (mass[one] * mass[other])),
+        smaller,
+        np.log(max(mass[one], mass[other])),
+        np.log1p(days / 10),
+        1.0,
+        np.exp(-all_days / AT_ONCE_DAYS) * np.log(max(mass[one] / length[one], mass[other] / length[other])),
+    )
 
 
 @kernel
@@ -123,7 +199,7 @@ def _partners(groups: Groups, index: Postings, one: int, overlaps: np.ndarray) -
         if weight == 0:
             break
         first, end = starts[term], starts[term + 1]
-        first = max(first, min(first + np.searchsorted(holders[first:end], one) - POSTINGS // 2, end - POSTINGS))
+        first = max(first, min(first + _place(holders[first:end], one) - POSTINGS // 2, end - POSTINGS))
         for posting in range(first, min(first + POSTINGS, end)):
             other = holders[posting]
             while owner[other] != other:
@@ -133,23 +209,25 @@ def _partners(groups: Groups, index: Postings, one: int, overlaps: np.ndarray) -
                 count += overlaps[other] == 0
                 overlaps[other] += weight * held[posting]
     for other in met[:count]:
-        overlaps[other] /= groups.scale[other]
+        overlaps[other] /= groups.length[other]
     return _take_best(met[:count], overlaps, int(PARTNERS * effort))[0]
 
 
 @kernel
 def _merge(groups: Groups, one: int, other: int, by_term: np.ndarray) -> None:
+    """`by_term` has the weights of the one, both before and after."""
     met, count = np.empty(2 * THREAD_TERMS, np.int64), 0
     for group in (one, other):
         for place in range(THREAD_TERMS):
             met[count] = groups.terms[group, place]
-            count += by_term[met[count]] == 0 < groups.weights[group, place]
-        _spread_out(groups, group, by_term)
+            count += groups.weights[group, place] > 0 and (group == one or by_term[met[count]] == 0)
+    _spread_out(groups, other, by_term)
     terms, weights = _take_best(met[:count], by_term, THREAD_TERMS)
     squares = 0.0
     for place in range(len(terms)):
         groups.terms[one, place], groups.weights[one, place] = terms[place], weights[place]
         squares += weights[place] ** 2
+    _spread_out(groups, one, by_term)
 
     mass = groups.mass[one] + groups.mass[other]
     if np.isnan(groups.day[one]):
@@ -159,8 +237,8 @@ def _merge(groups: Groups, one: int, other: int, by_term: np.ndarray) -> None:
         within = (1 - share) * groups.spread[one] ** 2 + share * groups.spread[other] ** 2
         groups.spread[one] = np.sqrt(within + share * (1 - share) * gap**2)
         groups.day[one] += share * gap
-    groups.mass[one], groups.owner[other] = mass, one
-    groups.scale[one] = np.sqrt(mass * np.sqrt(squares))
+    groups.length[one], groups.mass[one], groups.owner[other] = np.sqrt(squares), mass, one
+    groups.named[one] += groups.named[other]
 
 
 @kernel
@@ -190,3 +268,13 @@ def _owner(owner: np.ndarray, group: int) -> int:
         owner[group] = owner[owner[group]]
         group = owner[group]
     return group
+
+
+@kernel
+def _place(ascending: np.ndarray, value: int) -> int:
+    """As `np.searchsorted`, which is slow for numba to load."""
+    low, high = 0, len(ascending)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if ascending[middle] < value else (low, middle)
+    return low

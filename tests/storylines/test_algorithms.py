@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from storygraph.model.fitted import chance, fitted_weights, log_odds
 from storygraph.model.storyline import ENTRY, TRAITS
 from storygraph.storylines import leads, threads
 from storygraph.storylines.branches import branches
@@ -20,42 +21,55 @@ def random_profiles(seed, events=12, terms=14, dated=True):
     matrix = cut_to(csr_array((weights / np.linalg.norm(weights, axis=1)[:, None]).astype(np.float32)), terms)
     entries = np.zeros(matrix.nnz, ENTRY)
     entries["term"], entries["weight"], entries["stories"] = matrix.indices, matrix.data, 1
+    entries["is_name"] = matrix.indices < 4
     starts = np.sort(rng.integers(200, size=events)) + (0.0 if dated else np.nan)
     sizes, traits = rng.integers(1, 9, events), np.zeros(events, TRAITS)
-    return Profiles(matrix.indptr.astype(np.int64), entries, traits, sizes, starts, np.full(terms, 50), 1000)
+    return Profiles(
+        matrix.indptr.astype(np.int64), entries, traits, sizes, starts, 0 * starts, np.full(terms, 50), 1000
+    )
 
 
-def likeness(profiles, one, other):
-    vectors, mass = profiles.matrix().toarray(), profiles.masses
-    sums = [mass[group] @ vectors[group] for group in (one, other)]
-    products = sums[0] * sums[1]
-    dot = products.sum() - products.max() * threads.BEST_WORD_DOUBT
-    cosine, average_link = dot / np.prod(np.linalg.norm(sums, axis=1)), dot / (mass[one].sum() * mass[other].sum())
-    means = [np.average(profiles.starts[group], weights=mass[group]) for group in (one, other)]
-    spreads = [np.average((profiles.starts[g] - m) ** 2, weights=mass[g]) ** 0.5 for g, m in zip((one, other), means)]
-    apart = np.nan_to_num(np.hypot(means[0] - means[1], spreads[0] - spreads[1]))
-    return np.sqrt(cosine * average_link) * (threads.FADED + (1 - threads.FADED) * np.exp(-apart / threads.FADING_DAYS))
-
-
-def brute_threads(profiles):
-    groups = [[event] for event in range(len(profiles))]
-    for level in threads.LEVELS:
-        while len(groups) > 1:
-            one, other = max(combinations(groups, 2), key=lambda pair: likeness(profiles, *pair))
-            if likeness(profiles, one, other) <= level:
-                break
-            groups = [group for group in groups if group not in (one, other)] + [sorted(one + other)]
-        yield sorted(groups)
+def signals(profiles, one, other):
+    vectors, mass, groups = profiles.matrix().toarray(), profiles.masses, (one, other)
+    sums = np.array([mass[group] @ vectors[group] for group in groups])
+    masses, lengths = np.array([mass[group].sum() for group in groups]), np.linalg.norm(sums, axis=1)
+    units = sums / lengths[:, None]
+    products, named = units[0] * units[1], np.linalg.norm(vectors[:, :4], axis=1)
+    means = [np.average(profiles.starts[group], weights=mass[group]) for group in groups]
+    spreads = [np.average((profiles.starts[g] - m) ** 2, weights=mass[g]) ** 0.5 for g, m in zip(groups, means)]
+    gap, spreads = np.nan_to_num(means[0] - means[1], nan=threads.UNKNOWN_DAYS), np.nan_to_num(spreads)
+    return {
+        "breadth": np.log(0.1 + np.sqrt(products).sum()),
+        "words but the best": np.log(0.01 + products.sum() - products.max()),
+        "words but names": np.log(0.01 + products[4:].sum()),
+        "cosine by size": np.log(0.01 + products.sum()) * np.log(masses.min()),
+        "main word": max(units[0, units[1].argmax()], units[1, units[0].argmax()]) ** 0.5,
+        "same names": products[:4].sum() ** 0.5,
+        "have names": np.prod([np.average(named[group], weights=mass[group]) for group in groups]),
+        "tightness": np.log(lengths / masses).sum(),
+        "smaller": np.log(masses.min()),
+        "larger": np.log(masses.max()),
+        "time apart": np.log1p(np.hypot(gap, spreads[0] - spreads[1]) / 10),
+        "bias": 1,
+        "at once": np.exp(-np.linalg.norm([gap, *spreads]) / threads.AT_ONCE_DAYS) * np.log(masses / lengths).max(),
+    }
 
 
 @pytest.mark.parametrize("dated", [True, False])
-def test_threads_are_those_of_merging_the_best_pair_each_time(dated):
-    same = []
-    for seed in range(20):
+def test_each_merge_is_of_the_likeliest_pair_or_nearly(dated):
+    weights = fitted_weights("storygraph.storylines")["likeness"] | {"at once": threads.AT_ONCE * dated}
+    shares = []
+    for seed in range(10):
         profiles = random_profiles(seed, dated=dated)
-        for thread, expected in zip(threads.find_threads(profiles), brute_threads(profiles)):
-            same.append([np.flatnonzero(thread == t).tolist() for t in range(thread.max() + 1)] == expected)
-    assert np.mean(same) > 0.9  # not always, since a partner that has grown is kept while it is nearly as good
+        merging, groups = threads.merging(profiles, (0.3,)), {event: [event] for event in range(len(profiles))}
+        for (one, other), found in zip(merging.pairs, merging.signals):
+            own = signals(profiles, groups[one], groups[other])
+            assert found == pytest.approx([own[name] for name in threads.SIGNALS], abs=5e-3)
+            best = max(log_odds(weights, signals(profiles, *pair)) for pair in combinations(groups.values(), 2))
+            shares.append(chance(log_odds(weights, own)) / chance(best))
+            groups[one] += groups.pop(other)
+        assert all((merging.owners[0, events] == owner).all() for owner, events in groups.items())
+    assert np.median(shares) == pytest.approx(1) and min(shares) > threads.STILL_GOOD
 
 
 def test_routine_events_join_nothing():

@@ -117,7 +117,7 @@ def test_a_rebuild_keeps_the_ids(analysed):
 
 def test_an_id_leads_to_the_storyline_that_took_it_in(graph, sample, monkeypatch):
     with monkeypatch.context() as tight:
-        tight.setattr("storygraph.storylines.threads.LEVELS", (0.16,))
+        tight.setattr("storygraph.storylines.threads.LEVELS", (0.6,))
         analyse(graph, sample)
     pieces = members(graph)
     graph.detect(rebuild=True)
@@ -196,8 +196,17 @@ def test_undated_one_day_and_bare_stories_still_group(graph, sample, change, aff
 @pytest.mark.parametrize(("days", "expected"), [(20, 1), (2, 0)])
 def test_a_large_event_is_a_storyline_only_if_it_runs_on(days, expected):
     entries = np.array([(0, 1, 20, True)], ENTRY)
-    one = Profiles(np.array([0, 1]), entries, np.zeros(1, TRAITS), np.array([20]), np.zeros(1), np.array([25]), 500)
-    assert find_affairs(one, np.array([False]), np.array([days]))[0].tolist() == [expected]
+    one = Profiles(
+        np.array([0, 1]),
+        entries,
+        np.zeros(1, TRAITS),
+        np.array([20]),
+        np.zeros(1),
+        np.array([days]),
+        np.array([25]),
+        500,
+    )
+    assert find_affairs(one, np.array([False]))[0].tolist() == [expected]
 
 
 def test_a_store_of_one_offs_says_why_it_has_none(tmp_path, sample, cli):

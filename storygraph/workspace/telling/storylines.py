@@ -8,9 +8,11 @@ import numpy as np
 
 from storygraph.errors import NotFound
 from storygraph.model.arrays import positions
+from storygraph.model.days import DAY
 from storygraph.model.sets import difference
 from storygraph.model.shown import ShownList
 from storygraph.model.storyline import FirstReport, Lead, Neighbour, Step, Storyline, StorylineDetail, storyline_id
+from storygraph.model.vectors import highest
 from storygraph.model.views import event_id, moment
 from storygraph.store import storylines as stored
 from storygraph.store.layout import storylines as layout
@@ -107,7 +109,7 @@ def why_none(snapshot: Snapshot) -> str:
         reason = "it has fewer than two events"
     elif not len(times):
         reason = "its stories have no dates, and no two events are clearly of one affair"
-    elif np.ptp(times) < 2 * 86400:
+    elif np.ptp(times) < 2 * DAY:
         reason = "it covers too short a time for an affair to develop"
     return f"This store has no storylines: {reason}. See what it holds with `storygraph events`."
 
@@ -120,7 +122,7 @@ def _shares(snapshot: Snapshot, stories: np.ndarray, counts: np.ndarray | None) 
 
 
 def _no_match(snapshot: Snapshot, words: str, closeness: np.ndarray) -> str:
-    nearest = np.argsort(-closeness, kind="stable")[: min(NEAREST, np.count_nonzero(closeness))]
+    nearest = highest(closeness, NEAREST)
     names = ", ".join(f"{storyline_id(n)} ({name})" for n, name in zip(nearest, snapshot[layout.NAME].get(nearest)))
     offer = f" The nearest: {names}." if names else ""
     return f"No storyline is about {words!r}.{offer} Any words can be followed with `storygraph timeline WORDS`."

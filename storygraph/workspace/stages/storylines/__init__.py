@@ -8,7 +8,7 @@ import numpy as np
 
 from storygraph.model.sets import difference, union
 from storygraph.store.layout import storylines as layout
-from storygraph.store.layout.events import END, MEMBERS, SIZE
+from storygraph.store.layout.events import MEMBERS, SIZE
 from storygraph.store.snapshot import Snapshot
 from storygraph.store.tables import Table
 from storygraph.storylines.affairs import find_affairs
@@ -48,8 +48,7 @@ def _regroup(snapshot: Snapshot, changed: np.ndarray, storylines: np.ndarray) ->
     before = snapshot[layout.STORYLINE][involved]
 
     loaded = profiles.load(snapshot, involved)
-    days = snapshot[END][loaded.events] / 86400 - loaded.profiles.starts
-    affair, chances = find_affairs(loaded.profiles, snapshot[layout.STORYLINE][loaded.events] > 0, days)
+    affair, chances = find_affairs(loaded.profiles, snapshot[layout.STORYLINE][loaded.events] > 0)
     snapshot[layout.STORYLINE][involved[snapshot[SIZE][involved] == 0]] = 0
     records.save(snapshot, loaded, affair, chances, open_storylines)
     linking.save(snapshot, loaded, changed, moved=involved[snapshot[layout.STORYLINE][involved] != before])

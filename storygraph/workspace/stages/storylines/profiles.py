@@ -6,8 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storygraph.model.arrays import distinct, offsets, places_of, rank_in_group
+from storygraph.model.days import DAY
+from storygraph.model.groups import group_of
 from storygraph.store.layout import storylines as layout
-from storygraph.store.layout.events import DF, EVENT, FIRST, SIZE, START
+from storygraph.store.layout.events import DF, END, EVENT, FIRST, SIZE, START
 from storygraph.store.layout.stories import KEY
 from storygraph.store.layout.words import TERM_KEY
 from storygraph.store.snapshot import Snapshot
@@ -34,14 +36,14 @@ def save(snapshot: Snapshot, window: Window, events: np.ndarray) -> None:
     if not len(rows):
         return
     events, event = np.unique(event[rows], return_inverse=True)
-    found = profile(window.corpus, window.analysis, rows, event)
-    entries, widths = found.entries, np.diff(found.ends)
+    ends, entries, traits = profile(window.corpus, window.analysis, rows, event)
+    widths, seen = np.diff(ends), np.bincount(event)
     entries["term"] = window.corpus.terms[entries["term"]]
-    unseen = np.repeat(snapshot[SIZE][events] / found.sizes, widths)  # a window holds only part of a very large event
+    unseen = np.repeat(snapshot[SIZE][events] / seen, widths)  # a window holds only part of a very large event
     entries["stories"] = np.minimum(entries["stories"] * unseen, np.iinfo(np.uint16).max)
 
     snapshot[layout.PROFILE].put(events, widths, entries)
-    snapshot[layout.PROFILE_TRAITS][events] = found.traits
+    snapshot[layout.PROFILE_TRAITS][events] = traits
     postings = _postings(snapshot, events)
     posting, holders = snapshot[layout.BY_TERM].find(postings.key)
     is_new = np.bincount(posting, holders == events[postings.event[posting]], len(postings.key)) == 0
@@ -55,10 +57,9 @@ def load(snapshot: Snapshot, events: np.ndarray) -> Loaded:
     terms = distinct(entries["term"])
     terms = terms[np.argsort(snapshot[TERM_KEY][terms])]
     entries["term"] = places_of(entries["term"], terms)
-    traits, sizes, starts = (snapshot[column][events] for column in (layout.PROFILE_TRAITS, SIZE, START))
-    stored = Profiles(
-        offsets(widths), entries, traits, sizes, starts / 86400, snapshot[DF][terms], snapshot.notes["counted"]
-    )
+    traits, sizes, starts, ends = (snapshot[column][events] for column in (layout.PROFILE_TRAITS, SIZE, START, END))
+    df, population = snapshot[DF][terms], snapshot.notes["counted"]
+    stored = Profiles(offsets(widths), entries, traits, sizes, starts / DAY, (ends - starts) / DAY, df, population)
     return Loaded(shared(stored), events, terms)
 
 
@@ -84,8 +85,8 @@ class Postings(NamedTuple):
 
 def _postings(snapshot: Snapshot, events: np.ndarray) -> Postings:
     widths, entries = snapshot[layout.PROFILE].get(events)
-    event = np.repeat(np.arange(len(events)), widths)
+    event = group_of(widths)
     kept = (rank_in_group(event) < INDEXED_TERMS) & (snapshot[layout.PROFILE_TRAITS][events]["routine"] < 1)[event]
-    season = np.nan_to_num(snapshot[START][events] // (SEASON_DAYS * 86400)).astype(np.int64) + SEASONS // 2
+    season = np.nan_to_num(snapshot[START][events] // (SEASON_DAYS * DAY)).astype(np.int64) + SEASONS // 2
     keys = entries["term"][kept].astype(np.int64) * SEASONS + season[event[kept]]
     return Postings(keys, event[kept], entries["weight"][kept].astype(float))

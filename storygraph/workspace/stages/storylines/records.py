@@ -1,25 +1,28 @@
 """Storylines' records and names."""
 
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.model.sets import difference
+from storygraph.model.arrays import offsets
+from storygraph.model.groups import group_of
+from storygraph.model.sets import difference, unique
+from storygraph.model.sparse import entry_rows
 from storygraph.store.described import listed_words
 from storygraph.store.layout import storylines as layout
 from storygraph.store.layout.events import END, MEMBERS, START
+from storygraph.store.layout.words import LENGTH
 from storygraph.store.snapshot import Snapshot
 from storygraph.storylines import naming
 from storygraph.storylines.affairs import importance
-from storygraph.storylines.profiles import cut_to, summed
+from storygraph.storylines.phrases import LARGEST_SAMPLE, OPENING, openings
+from storygraph.storylines.profiles import Profiles, cut_to, summed
 from storygraph.workspace.stages.storylines.numbering import group_numbers
 from storygraph.workspace.stages.storylines.profiles import Loaded
 
-SHOWN_TERMS, NAMING_TERMS = 8, 32
-SAMPLE_POWER = 0.8  # a storyline is named from its size to this power of its stories
-LARGEST_SAMPLE = 64
+SHOWN_TERMS, NAMING_TERMS = 8, 40
 RENAMING_GROWTH = 1.3  # a name lasts until the storyline has grown or shrunk so much
 
 
@@ -28,9 +31,8 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     rows = np.flatnonzero(affair)
     profiles, events, group = loaded.profiles.take(rows), loaded.events[rows], affair[rows] - 1
     counts, sizes = np.bincount(group), np.bincount(group, profiles.sizes).astype(np.int32)
-    worth = np.bincount(group, importance(profiles.sizes, chances[rows]))
-    vectors = profiles.matrix()
-    keys = cut_to(summed(group, vectors, profiles.masses), NAMING_TERMS)
+    worth = importance(profiles, group, chances[rows])
+    vectors, keys = profiles.matrix(), key_terms(profiles, group)
     numbers = group_numbers(snapshot, events, group, (vectors * keys[group]).sum(axis=1) * profiles.masses, worth)
     snapshot[layout.STORYLINE][loaded.events] = np.append(0, numbers)[affair]
     _close(snapshot, difference(opened, numbers))
@@ -38,7 +40,7 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
     if not len(numbers):
         return
 
-    order, firsts = np.argsort(group, kind="stable"), np.cumsum(counts) - counts
+    order, firsts = np.argsort(group, kind="stable"), offsets(counts)[:-1]
     has_changed = (snapshot[layout.STORIES][numbers] != sizes) | (snapshot[layout.NAMED_AT][numbers] == 0)
     snapshot[layout.EVENTS].put(numbers, counts, events[order])
     snapshot[layout.STORIES][numbers] = sizes
@@ -56,6 +58,10 @@ def save(snapshot: Snapshot, loaded: Loaded, affair: np.ndarray, chances: np.nda
         snapshot[layout.NAMED_AT][numbers[due]] = sizes[due]
 
 
+def key_terms(profiles: Profiles, group: np.ndarray) -> csr_array:
+    return cut_to(summed(group, profiles.matrix(), profiles.masses), NAMING_TERMS)
+
+
 def _close(snapshot: Snapshot, numbers: np.ndarray) -> None:
     for column in (layout.STORIES, layout.BEGAN, layout.ENDED, layout.IMPORTANCE, layout.NAMED_AT):
         snapshot[column][numbers] = column.empty
@@ -66,23 +72,34 @@ def _close(snapshot: Snapshot, numbers: np.ndarray) -> None:
 def _name(snapshot: Snapshot, numbers: np.ndarray, keys: csr_array, terms: np.ndarray) -> None:
     """`keys` has each storyline's weights for `terms`."""
     members = snapshot[MEMBERS].get(snapshot[layout.EVENTS].get(numbers)[1])[1]
-    samples = list(map(_sample, np.split(members, np.cumsum(snapshot[layout.STORIES][numbers])[:-1])))
-    sampled = np.concatenate(samples)
-    snapshot[layout.NAMED_FROM].add(sampled, np.repeat(numbers, list(map(len, samples))))
-    window = snapshot.window(sampled, tokens=True)
-    corpus, rows, columns = window.corpus, window.rows_of(sampled), window.columns_of(terms)
-    openings, languages = naming.openings(corpus, rows), (corpus.languages[row] for row in rows)
-    names: list[str] = []
-    for place, (sample, words) in enumerate(zip(samples, listed_words(snapshot, layout.TERMS, numbers))):
-        own = slice(*keys.indptr[place : place + 2])
-        weights = dict(
-            zip(columns[keys.indices[own]].tolist(), (keys.data[own] / keys.data[own].max(initial=0)).tolist())
-        )
-        ((language, _),) = Counter(islice(languages, len(sample))).most_common(1)
-        names.append(naming.name(list(islice(openings, len(sample))), weights, language, names) or ", ".join(words[:3]))
-    snapshot[layout.NAME].put(numbers, names)
+    samples = [sample(snapshot, own) for own in np.split(members, offsets(snapshot[layout.STORIES][numbers])[1:-1])]
+    snapshot[layout.NAMED_FROM].add(np.concatenate(samples), numbers.repeat(list(map(len, samples))))
+    names = np.array([", ".join(words[:3]) for words in listed_words(snapshot, layout.TERMS, numbers)], object)
+    for places, slugs in slugs_by_language(snapshot, samples, keys, terms):
+        names[places] = [name or words for name, words in zip(naming.names(slugs, len(places)), names[places])]
+    snapshot[layout.NAME].put(numbers, names.tolist())
 
 
-def _sample(stories: np.ndarray) -> np.ndarray:
-    count = min(1 + round(len(stories) ** SAMPLE_POWER), LARGEST_SAMPLE)
-    return stories[np.linspace(0, len(stories) - 1, count).astype(int)]
+def slugs_by_language(
+    snapshot: Snapshot, samples: list[np.ndarray], keys: csr_array, terms: np.ndarray
+) -> Iterator[tuple[np.ndarray, naming.Slugs]]:
+    """For each language, the places of the samples that are mostly in it, and their slugs."""
+    window = snapshot.window(np.concatenate(samples), tokens=True)
+    corpus, rows = window.corpus, [window.rows_of(stories) for stories in samples]
+    columns = window.columns_of(terms)[keys.indices]
+    weights = keys.data / keys.data[keys.indptr[entry_rows(keys)]] * (columns >= 0)  # a row's first is its heaviest
+    keys = csr_array((weights, columns.clip(0), keys.indptr), (len(samples), len(corpus.terms)))
+    languages = np.array([Counter(corpus.languages[row] for row in own).most_common(1)[0][0] for own in rows])
+    for language in unique(languages).tolist():
+        places = np.flatnonzero(languages == language)
+        own = [rows[place] for place in places]
+        text, storyline = openings(corpus, np.concatenate(own)), group_of(list(map(len, own)))
+        yield places, naming.find_slugs(text, storyline, keys[places], language)
+
+
+def sample(snapshot: Snapshot, stories: np.ndarray) -> np.ndarray:
+    """Evenly spread over their words, so that a run of flashes does not crowd out the reports."""
+    if len(stories) <= LARGEST_SAMPLE:
+        return stories
+    words = np.cumsum(np.minimum(snapshot[LENGTH][stories], OPENING))
+    return stories[unique(words.searchsorted(np.linspace(0, words[-1], LARGEST_SAMPLE)))]
