@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import closing, contextmanager
 from functools import partial
@@ -92,3 +94,14 @@ def test_a_thread_that_outlasts_its_write_cannot_reach_the_store(graph, sample):
         raise KeyboardInterrupt
     with pytest.raises(StoreError, match="stopped"):
         snapshot.pages.flush()
+
+
+def test_compiled_kernels_load_without_the_compiler(tmp_path):
+    """A NumPy reduction such as `.sum()` in any kernel would bring in SciPy's linear algebra, and slow every update."""
+    script = (
+        "import sys, storygraph, storygraph.sample as sample; graph = storygraph.open(sys.argv[1]);"
+        "graph.ingest(sample.__path__[0] + '/stories.jsonl'); graph.detect(); print('scipy.linalg' in sys.modules)"
+    )
+    for name in ("compiling.db", "loading.db"):
+        done = subprocess.run([sys.executable, "-c", script, tmp_path / name], capture_output=True, text=True)
+    assert done.stdout.strip() == "False"

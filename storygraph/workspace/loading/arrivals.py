@@ -4,13 +4,14 @@ import os
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import compress
+from itertools import accumulate, compress
 from typing import Self
 
 import numpy as np
 
 from storygraph.model.arrays import pieces
 from storygraph.model.story import Story
+from storygraph.store.layout.stories import as_row, from_row
 from storygraph.store.snapshot import Snapshot
 from storygraph.workspace.loading.claims import are_claimed, first_keys, identify
 from storygraph.workspace.loading.history import VERSIONS
@@ -47,7 +48,7 @@ class Arrivals:
         self._keys.append(keys)
         self._owners.append(owners + len(self._rows))
         self._characters += sum(len(row.text) + _ROW_CHARACTERS for row in batch)
-        self._rows += batch if self._characters <= HELD_CHARACTERS else map(self._put_aside, batch)
+        self._rows += batch if self._characters <= HELD_CHARACTERS else self._put_aside(batch)
 
     def divided(self, snapshot: Snapshot, language: str | None) -> tuple[Iterator[Story], Iterator[Story]]:
         """The rows whose id and address nothing else has, which are most. And the others, oldest first.
@@ -65,16 +66,17 @@ class Arrivals:
         contested.sort(key=lambda at: oldest_first(self._row(at)))
         return map(self._row, np.flatnonzero(~is_contested).tolist()), map(self._row, contested)
 
-    def _put_aside(self, row: Story) -> int:
-        place = self._file.seek(0, os.SEEK_END)
-        self._file.write(pickle.dumps(row))
-        return place
+    def _put_aside(self, batch: list[Story]) -> list[int]:
+        rows = [pickle.dumps(as_row(row)) for row in batch]  # a list pickles many times faster than a Story
+        starts = accumulate(map(len, rows[:-1]), initial=self._file.seek(0, os.SEEK_END))
+        self._file.write(b"".join(rows))
+        return list(starts)
 
     def _row(self, at: int) -> Story:
         if isinstance(row := self._rows[at], Story):
             return row
         self._file.seek(row)
-        return pickle.load(self._file)
+        return from_row(pickle.load(self._file))
 
 
 def batches(stories: Iterable[Story]) -> Iterator[list[Story]]:
