@@ -13,8 +13,8 @@ from storygraph.storylines.threads import find_threads
 
 FEWEST_STORIES = 4
 ONE_OFF = 0.9  # a thread with more than this share of its stories in one event is that event and a stray
-BAR, KEPT_BAR = 0.3, 0.15  # the chance that makes a thread an affair, and that keeps a storyline one
-NEARLY = 0.6  # a thread's least share of the chance of an affair that it takes in
+BAR, KEPT_BAR = 0.25, 0.15  # the chance that makes a thread an affair, and that keeps a storyline one
+NEARLY = 0.5  # a thread's least share of the chance of an affair that it takes in
 LONG_STORIES, LONG_DAYS, LONG_CHANCE = 15, 7, 0.9  # an event that runs on, and the chance that it is given
 PROSE = 0.03  # it has a smaller share of figures than this, or it is a series of market reports
 DOUBT_POWER = 1.25
@@ -38,7 +38,7 @@ def find_affairs(profiles: Profiles, is_kept: np.ndarray) -> tuple[np.ndarray, n
     for level, threads in enumerate(find_threads(profiles)):
         if not len(rows := np.flatnonzero(is_enough(profiles, threads)[threads])):
             continue
-        some, thread = profiles.take(rows), numbered(threads[rows].tolist())
+        some, thread = profiles.take(rows), np.unique(threads[rows], return_inverse=True)[1]
         own = chance(log_odds(fitted_weights(__package__)["affair"], signals(some, thread)))
         likely = np.maximum(own, _mean(some, thread, best[rows]))[thread]
         bar = np.where(_mean(some, thread, is_kept[rows]) > 0.5, KEPT_BAR, BAR)
@@ -48,7 +48,8 @@ def find_affairs(profiles: Profiles, is_kept: np.ndarray) -> tuple[np.ndarray, n
     runs_on = (profiles.sizes >= LONG_STORIES) & (profiles.days >= LONG_DAYS) & (profiles.traits["figures"] < PROSE)
     alone = np.flatnonzero(runs_on & (affair == 0))
     affair[alone], chances[alone] = -1 - alone, LONG_CHANCE
-    return numbered([0, *affair.tolist()])[1:], chances
+    affair[affair != 0] = 1 + numbered(affair[affair != 0].tolist())
+    return affair, chances
 
 
 def is_enough(profiles: Profiles, thread: np.ndarray) -> np.ndarray:

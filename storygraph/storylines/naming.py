@@ -18,7 +18,7 @@ from storygraph.storylines.wording import wording
 
 SUBJECTS, HEADS = 5, 40  # the likeliest names and phrases of a storyline, which are tried together
 MOST_WORDS = 4
-NEAR = 4  # tokens
+NEAR = 5  # tokens
 SELDOM = 0.03  # added to a share before its logarithm is taken
 STEM = 4  # words that begin with the same so many letters say the same thing
 
@@ -66,7 +66,9 @@ def find_slugs(text: Openings, storyline: np.ndarray, keys: csr_array, language:
     alone = heads[(phrases.words[heads] > 1) | phrases.is_name[heads]]
     subject, head = np.append(np.full(len(alone), -1), subject[fits]), np.append(alone, head[fits])
     closeness = _closeness(uses, len(text.words), len(support), subject, head) / sampled[phrases.storyline[head]]
-    signals = _signals(phrases, subject, head, sampled) | {"side by side": np.sqrt(closeness)}
+    is_said = (subject < 0) | (closeness > 0)  # a pair that no story puts together could assert what never happened
+    subject, head = subject[is_said], head[is_said]
+    signals = _signals(phrases, subject, head, sampled) | {"side by side": np.sqrt(closeness[is_said])}
     return Slugs(text, phrases, subject, head, signals)
 
 

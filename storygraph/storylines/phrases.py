@@ -1,5 +1,6 @@
 """The phrases that storylines' stories open with, and how each is used. Names are made of these."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +16,14 @@ LONGEST = 4  # tokens in a phrase
 LARGEST_SAMPLE = 64  # a phrase has one bit for each story of its storyline's sample
 CASED = 9  # a spelling in mid-sentence counts for so many more than one in a title
 HYPHEN = "-"
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # large and odd, so that different rows of words all but never get one key
 
 
 class Openings(NamedTuple):
     """The first tokens of some stories, end to end. Each story's last is a mark, so no phrase runs into the next."""
 
     texts: list[str]  # of the distinct words and marks
+    places: dict[str, int]  # of those among them
     terms: np.ndarray  # of those, or -1
     words: np.ndarray  # each token's place among them
     stories: np.ndarray  # each token's story
@@ -77,7 +80,9 @@ def openings(corpus: Corpus, rows: np.ndarray) -> Openings:
     ends = offsets(lengths)[1:]
     words = np.insert(uses[tokens, is_cased.astype(int)], ends, 0)
     in_title, is_cased = np.insert(in_title, ends, False), np.insert(is_cased, ends, False)
-    return Openings(list(term_of), np.array(list(term_of.values())), words, group_of(lengths + 1), in_title, is_cased)
+    return Openings(
+        list(term_of), place_of, np.array(list(term_of.values())), words, group_of(lengths + 1), in_title, is_cased
+    )
 
 
 def _in_case_of(text: str, usual: str) -> str:
@@ -89,11 +94,13 @@ def _in_case_of(text: str, usual: str) -> str:
 def find_phrases(text: Openings, storyline: np.ndarray, keys: csr_array, cues: Wording) -> tuple[Phrases, Uses]:
     """Runs of key terms and words for affairs. `storyline` has each story's row of `keys`, and ascends."""
 
-    def among(listed: frozenset[str]) -> np.ndarray:
-        return np.array([word in listed for word in text.texts])[text.words]
+    def among(listed: Iterable[str]) -> np.ndarray:
+        is_listed = np.zeros(len(text.texts), bool)
+        is_listed[[text.places[word] for word in listed if word in text.places]] = True
+        return is_listed[text.words]
 
-    terms, owner, is_hyphen = text.terms[text.words], storyline[text.stories], among(frozenset(HYPHEN))
-    is_word, is_affair = terms >= 0, np.array([word.lower() in cues.affairs for word in text.texts])[text.words]
+    terms, owner, is_hyphen = text.terms[text.words], storyline[text.stories], among([HYPHEN])
+    is_word, is_affair = terms >= 0, among([*cues.affairs, *map(str.capitalize, cues.affairs)])
     is_capital = is_word & np.array([word[:1].isupper() for word in text.texts])[text.words]
     weight, is_needless = np.zeros(len(terms)), among(cues.needless)
     weight[is_word] = keys[owner[is_word], terms[is_word]]
@@ -167,11 +174,13 @@ def _is_subject(text: Openings, owner: np.ndarray, is_capital: np.ndarray) -> np
     return is_subject
 
 
-def _distinct_rows(kind: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """Numbers from 0, which are equal where both `kind` and the rows are."""
+def _distinct_rows(owner: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """Numbers that are equal where both the owners and the rows are, from 0 as they first come."""
+    key = owner.astype(np.uint64)
     for column in table.T:
-        kind = np.unique(kind * (int(column.max(initial=0)) + 1) + column, return_inverse=True)[1]
-    return kind
+        key = key * MIXER + column.astype(np.uint64)
+    _, firsts, kind = np.unique(key, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[kind]
 
 
 def _before(values: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from storygraph.model.sparse import entry_rows, select, with_data
 from storygraph.model.vectors import row_lengths
 from storygraph.storylines.profiles import Profiles
 
-LEVELS = (0.7, 0.5, 0.3)  # the least likeness that merges two groups, from tight threads to loose ones
+LEVELS = (0.7, 0.5, 0.35)  # the least likeness that merges two groups, from tight threads to loose ones
 
 # What `_signals` gives, in its order.
 SIGNALS = (
@@ -45,6 +45,7 @@ STILL_GOOD = 0.8  # it looks again once its partner's likeness falls to this sha
 # Many unlike events on the same two days are the sides of one upheaval, such as a crash on every market. Too few
 # upheavals are labelled to fit this weight. It counts only in an archive whose events are not all at once.
 AT_ONCE, AT_ONCE_DAYS, LONG_ARCHIVE_DAYS = 5.0, 2.0, 30.0
+LARGE_MASS = 80.0  # a larger group draws others no more strongly, or the largest affairs would swallow each other
 UNKNOWN_DAYS = 10.0  # how far apart two groups are taken to be if either has no dates
 
 
@@ -160,10 +161,11 @@ def _signals(groups: Groups, one: int, other: int, ones_weights: np.ndarray) -> 
         if weights[place] == 0:
             break
         product = ones_weights[terms[place]] * weights[place]
-        total, best, roots = total + product, max(best, product), roots + np.sqrt(product)
-        names += product * groups.is_name[terms[place]]
-        if terms[place] == groups.terms[one, 0]:
-            ones_main = weights[place]
+        if product > 0:
+            total, best, roots = total + product, max(best, product), roots + np.sqrt(product)
+            names += product * groups.is_name[terms[place]]
+            if terms[place] == groups.terms[one, 0]:
+                ones_main = weights[place]
     scale, smaller = length[one] * length[other], np.log(min(mass[one], mass[other]))
     gap, spread, others_spread = groups.day[one] - groups.day[other], groups.spread[one], groups.spread[other]
     if np.isnan(gap):
@@ -181,7 +183,7 @@ def _signals(groups: Groups, one: int, other: int, ones_weights: np.ndarray) -> 
         groups.named[one] / mass[one] * groups.named[other] / mass[other],
         np.log(scale / (mass[one] * mass[other])),
         smaller,
-        np.log(max(mass[one], mass[other])),
+        np.log(min(max(mass[one], mass[other]), LARGE_MASS)),
         np.log1p(days / 10),
         1.0,
         np.exp(-all_days / AT_ONCE_DAYS) * np.log(max(mass[one] / length[one], mass[other] / length[other])),

@@ -48,7 +48,7 @@ def signals(profiles, one, other):
         "have names": np.prod([np.average(named[group], weights=mass[group]) for group in groups]),
         "tightness": np.log(lengths / masses).sum(),
         "smaller": np.log(masses.min()),
-        "larger": np.log(masses.max()),
+        "larger": np.log(min(masses.max(), threads.LARGE_MASS)),
         "time apart": np.log1p(np.hypot(gap, spreads[0] - spreads[1]) / 10),
         "bias": 1,
         "at once": np.exp(-np.linalg.norm([gap, *spreads]) / threads.AT_ONCE_DAYS) * np.log(masses / lengths).max(),

@@ -23,6 +23,7 @@ from storygraph.workspace.stages.storylines.numbering import group_numbers
 from storygraph.workspace.stages.storylines.profiles import Loaded
 
 SHOWN_TERMS, NAMING_TERMS = 8, 40
+SAMPLE_POWER, SPARE = 0.8, 2  # a storyline is named from its size to this power of its stories, and so many more
 RENAMING_GROWTH = 1.3  # a name lasts until the storyline has grown or shrunk so much
 
 
@@ -99,7 +100,8 @@ def slugs_by_language(
 
 def sample(snapshot: Snapshot, stories: np.ndarray) -> np.ndarray:
     """Evenly spread over their words, so that a run of flashes does not crowd out the reports."""
-    if len(stories) <= LARGEST_SAMPLE:
+    count = min(round(len(stories) ** SAMPLE_POWER) + SPARE, LARGEST_SAMPLE)
+    if len(stories) <= count:
         return stories
     words = np.cumsum(np.minimum(snapshot[LENGTH][stories], OPENING))
-    return stories[unique(words.searchsorted(np.linspace(0, words[-1], LARGEST_SAMPLE)))]
+    return stories[unique(words.searchsorted(np.linspace(0, words[-1], count)))]
