@@ -27,6 +27,7 @@ from storygraph.timelines.model import Model
 
 WEIGHTS = Path(__file__).parents[1] / "storygraph" / "timelines" / "weights.json"
 ENTRIES = 12
+ORDERS = 4  # in which each question's moments are told
 MINOR = 0.4  # of a major moment
 AROUND = 0.05  # what a story that only reacts to a moment is worth
 BARE = 0.2  # and a report that is only a headline
@@ -48,17 +49,19 @@ Choice = tuple[Signals, np.ndarray, float]  # some candidates, how much each des
 
 def steps(question: Question, model: Model) -> Iterator[tuple[Drawing, Moment, list[Moment]]]:
     """Each moment as if it were next, the bigger ones told by their best reports; and the moments still to come."""
-    drawing, rng = question.drawing(model), np.random.default_rng(0)
-    moments = [moment for moment in question.moments if (moment.reports & drawing.unused).any()]
-    moments.sort(key=lambda m: -np.log(np.count_nonzero(m.reports | m.around)) - m.major - rng.gumbel())
-    for at, moment in enumerate(moments):
-        if (moment.reports & drawing.unused).any():
-            yield drawing, moment, moments[at + 1 :]
-            drawing.tell(int(np.where(moment.reports, drawing.odds, -np.inf).argmax()))
+    rng = np.random.default_rng(0)
+    for _ in range(ORDERS):
+        drawing = question.drawing(model)
+        moments = [moment for moment in question.moments if (moment.reports & drawing.unused).any()]
+        moments.sort(key=lambda m: -np.log(np.count_nonzero(m.reports | m.around)) - m.major - rng.gumbel())
+        for at, moment in enumerate(moments):
+            if (moment.reports & drawing.unused).any():
+                yield drawing, moment, moments[at + 1 :]
+                drawing.tell(int(np.where(moment.reports, drawing.odds, -np.inf).argmax()))
 
 
 def weight(moment: Moment) -> float:
-    return 1 if moment.major else MINOR
+    return (1 if moment.major else MINOR) / ORDERS
 
 
 def some(signals: Signals, chosen: np.ndarray, names: list[str] | None = None) -> Signals:

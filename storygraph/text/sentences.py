@@ -14,7 +14,7 @@ UNQUOTABLE = 0.75  # flaws
 WRAPPED = 90  # a text with no longer line was wrapped by a machine, so its line ends mean nothing
 
 _STOP = re.compile(r"""[.!?।؟]["”’')]*\s+(?![a-z\s])|[。！？][”」]?""")
-_ENDED = re.compile(r"""[.!।。！…]["”’'」)]*$""")
+_ENDED = re.compile(r"""[.!।。！…]["”’'」)]*$|\?["”]$""")
 _DASH = r"\s*(?:--+|[–—―]|-(?=\s)|(?<=\))-)\s*"
 _AGENCY, _PLACE = r"\([A-Z][\w .]{1,24}\)", r"[A-Z][A-Z.'/ -]{2,30}(?:, [\w. ]{2,24}){0,2}"
 _DATELINE = re.compile(
@@ -30,6 +30,7 @@ _DATELINE = re.compile(
 )
 _FIRST_PARAGRAPH = re.compile(rf"(?m)^(?:[A-Z][\w.,' ]{{2,40}})?{_AGENCY}{_DASH}")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
+_LOST_SPACE = r"(?:(?<=[a-z]{3}\.)|(?<=[a-z]\.”))(?=[A-Z][a-z]*,? )"
 _TWO_STOPS = re.compile(r"(?<=\w)\.\.$")  # "in the U.S.."
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CREDIT = re.compile(r"[A-Za-z]/[A-Z]|https?:|www\.|[|©@•►]|\d:\d\d|\d, (?:19|20)\d\d\.$")  # a caption ends in its date
@@ -73,7 +74,7 @@ def flaws(sentence: str, language: str = "english", any_tense: bool = False) -> 
     patterns, unquoted, words = _patterns(language), _QUOTED.sub("", sentence), sentence.split()
     length = max(len(words), len(sentence) / 8 if sentence.isascii() or len(words) > 3 else len(sentence) / 2)
     is_present = not any_tense and not patterns["past"].search(unquoted)
-    triples = list(zip(words, words[1:], words[2:]))
+    phrases = list(zip(words, words[1:], words[2:], words[3:]))
     costs = [
         (1.0, not _ENDED.search(sentence) or sentence[0].islower() or sentence[0] in ",.;:)"),
         (1.0, length < 6),
@@ -83,7 +84,7 @@ def flaws(sentence: str, language: str = "english", any_tense: bool = False) -> 
         (0.8, patterns["caption"].search(unquoted) or _CREDIT.search(sentence)),
         (0.6, re.search('["“”]', unquoted) or sentence.count("(") != sentence.count(")")),  # cut from a longer one
         (0.5, len(unquoted) < len(sentence) / 2 or sentence[0] in "\"“‘'(-—"),
-        (0.5, len(triples) > len(set(triples))),  # a heading has run into the lead that repeats it
+        (0.5, len(phrases) > len(set(phrases))),  # a heading has run into the lead that repeats it
         (0.5, length > MOST_WORDS),
         (0.5, is_present),  # as teasers are, and captions,
         (0.5, is_present and _YEAR.search(unquoted)),  # which also give the year
@@ -106,8 +107,11 @@ def first_past_verb(sentence: str, language: str = "english") -> str:
 
 
 def lead_sentence(text: str, language: str = "english") -> str:
-    """The first sentence that can be quoted, or "" if none comes soon."""
-    return next((each for each in sentences(text[:LEAD], language) if flaws(each, language) < UNQUOTABLE), "")
+    """The first sentence that can be quoted, or could if it did not look ahead. "" if none comes soon."""
+    for sentence in sentences(text[:LEAD], language):
+        if flaws(sentence, language, any_tense=is_preview(sentence, language)) < UNQUOTABLE:
+            return sentence
+    return ""
 
 
 def best_sentence(text: str, language: str = "english", worth: Callable[[str], float] = lambda _: 0) -> str:
@@ -137,11 +141,10 @@ def _patterns(language: str) -> dict[str, re.Pattern[str]]:
     words = wording(language)
     short = [*words.abbreviations, *(name for names in words.months for name in names[1:] if len(name) < 5)]
     numbered = r"|\b\d\d?" if "." in words.ordinals else ""  # "am 19. März"
-    opener = any_of(words.openers)
     return {
         "abbreviation": re.compile(rf"(?:\b[A-Z]|\b[a-z]\.[a-z]|\b{any_of(short)}{numbered})\.\s$"),
         # A heading that has lost its line end, or a stop that has lost its space.
-        "run_on": re.compile(rf"(?<=[a-z]{{3}}) (?={opener} [a-z])|(?<=[a-z]{{2}}\.)(?={opener} )"),
+        "run_on": re.compile(rf"(?<=[a-z]{{3}}) (?={any_of(words.openers)} [a-z])|{_LOST_SPACE}"),
         "past": re.compile(words.past),
         "leaning": re.compile(rf"{any_of(words.leaning)}\b"),
         "personal": re.compile(rf"\b{any_of(words.personal)}\b"),

@@ -28,6 +28,7 @@ class Lead(NamedTuple):
     news: Sequence[str] = ()  # the sentence up to a word such as "after" or "despite"
     acts: int = 0  # signs that something was done,
     hedges: int = 0  # and that it is only commented on, denied or expected
+    is_preview: bool = False  # by its lead
 
 
 def read_lead(story: Story) -> Lead:
@@ -44,15 +45,17 @@ def read_lead(story: Story) -> Lead:
         _acts([first_past_verb(lead, tongue)], tongue),
     ]
     is_to_come = not title_acts and (_has("decisive", headline, tongue) or looks_ahead(story.title.lower(), tongue))
+    looks_forward = is_preview(lead, tongue)
     hedges = [
         _hedges(title, headline, tongue) + bool(_ASKS_OR_LABELS.search(story.title)) + is_to_come,
-        _hedges(sentence, news + stems[-SOURCE:], tongue) + is_preview(lead, tongue),
+        _hedges(sentence, news + stems[-SOURCE:], tongue) + looks_forward,
     ]
     return Lead(
         headline=headline or news,
         sentence=stems or headline,
         news=news or headline,
         acts=sum(acts),
+        is_preview=looks_forward,
         hedges=sum(min(count, MOST_HEDGES) for count in hedges),
     )
 

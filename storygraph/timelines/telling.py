@@ -11,7 +11,7 @@ import numpy as np
 from storygraph.model.fitted import Signals
 from storygraph.model.groups import group_of
 from storygraph.text.dates import mentions
-from storygraph.text.sentences import OPENING, UNQUOTABLE, flaws, is_preview, sentences, sentences_around
+from storygraph.text.sentences import OPENING, UNQUOTABLE, flaws, sentences, sentences_around
 from storygraph.timelines.days import LEAD, Calendar
 from storygraph.timelines.leads import language_of, stems_of, words_of
 from storygraph.timelines.turning import ALIKE
@@ -107,11 +107,11 @@ class Telling:
 
     def _opening(self, at: int) -> list[Quotation]:
         """Its first few clean sentences, or else its headline. Nothing if its lead shows it to be a preview."""
+        if self.calendar.leads[at].is_preview:
+            return []
         story, found, place = self.calendar.stories[at], list[Quotation](), 0
         for text in sentences(story.text[:OPENING], language_of(story)):
             if (flawed := flaws(text, language_of(story))) < UNQUOTABLE:
-                if not found and is_preview(text, language_of(story)):
-                    return []
                 found.append(self._quotation(at, text, flawed, place))
                 place += flawed < TEASER
             if len(found) == SENTENCES:
