@@ -142,17 +142,18 @@ def conditional_logit(choices: list[Choice], shrinkage: float = 0) -> Weights:
     return standardised(partial(fit, shrink=shrinkage), stacked(list(signals)))
 
 
-def fit(asked: list[Question]) -> dict[str, Weights]:
-    keyed, wholes = [q for q in asked if q.form != "editors"], [q for q in asked if q.form == "editors"]
+def fit_subjects(keyed: list[Question]) -> dict[str, Weights]:
     turning = conditional_logit([choice for q in keyed for choice in turning_choices(q)], SHRINKAGE * len(keyed))
     weights = {"turning": turning, "firsthand": fit_firsthand(keyed, turning)}
-    model, by_words = Model(turning, weights["firsthand"], {}, {}), [q for q in keyed if q.form == "by words"]
-    for scope, days, tellings in (("a subject", keyed, by_words), ("an archive", wholes, wholes)):
-        weights[f"day of {scope}"] = conditional_logit([choice for q in days for choice in day_choices(q, model)])
-        weights[f"telling of {scope}"] = conditional_logit(
-            [each for q in tellings for each in telling_choices(q, model)]
-        )
-    return weights
+    return weights | fit_scope("a subject", keyed, weights)
+
+
+def fit_scope(scope: str, asked: list[Question], weights: dict[str, Weights]) -> dict[str, Weights]:
+    """Which day to take, and how to tell it, given the weights of stories."""
+    model = Model(weights["turning"], weights["firsthand"], {}, {})
+    days = [choice for q in asked for choice in day_choices(q, model)]
+    tellings = [choice for q in asked if q.form != "one end" for choice in telling_choices(q, model)]
+    return {f"day of {scope}": conditional_logit(days), f"telling of {scope}": conditional_logit(tellings)}
 
 
 def scores(question: Question, weights: dict[str, Weights]) -> dict[str, list[float]]:
@@ -180,12 +181,23 @@ def report(asked: list[Question], weights: dict[str, dict[str, Weights]]) -> Non
         print(f"{row:16}", *(f"{figure} {np.mean(values):.3f}" for figure, values in figures.items()))
 
 
-if __name__ == "__main__":
+def main() -> None:
     asked = list(questions(Path(sys.argv[1]), Path(sys.argv[2])))
-    names, fitted = {q.archive for q in asked}, fit(asked)
+    keyed, wholes = [q for q in asked if q.form != "editors"], [q for q in asked if q.form == "editors"]
+    fitted = fit_subjects(keyed)
+    fitted |= fit_scope("an archive", wholes, fitted)
     if "--write" in sys.argv:
         WEIGHTS.write_text(json.dumps(fitted, indent=2) + "\n")
     print("Fitted on all")
-    report(asked, dict.fromkeys(names, fitted))
+    report(asked, {q.archive: fitted for q in asked})
+    left_out = {}
+    for name in {q.archive for q in keyed}:
+        left_out[name] = fitted | fit_subjects([q for q in keyed if q.archive != name])
+    for name in {q.archive for q in wholes}:
+        left_out[name] = fitted | fit_scope("an archive", [q for q in wholes if q.archive != name], fitted)
     print("Fitted on the others")
-    report(asked, {name: fit([q for q in asked if q.archive != name]) for name in names})
+    report(asked, left_out)
+
+
+if __name__ == "__main__":
+    main()

@@ -16,7 +16,9 @@ SHORTEST, FEW_EVENTS, LONGEST = 5, 8, 20  # entries, by default
 MINOR = 4.5  # log odds below the best report
 REPEAT = 0.65  # a sentence repeats an entry if they share so much of the shorter one
 FLAWED = 2.0  # log odds for each flaw of a sentence, which no key shows
-FIRSTHAND = 2  # a story's odds are multiplied by this power of the chance that it is no reaction
+# To the fit, a reaction is no worse than any other wrong choice. To a reader it is, so a story also loses log odds:
+FIRSTHAND = 2  # times the log of the chance that it is no reaction,
+HEDGED, IN_A_WAKE = 0.5, 3.0  # for each hedge, and for coming just after an entry in its event
 
 
 class Anchor(NamedTuple):
@@ -92,6 +94,7 @@ class Drawing:
         firsthand = chance(log_odds(self.model.firsthand, signals))
         self.unused &= ~self.told.same_news
         odds = log_odds(self.model.turning, signals) + FIRSTHAND * np.log(firsthand)
+        odds -= HEDGED * signals["hedges"] + IN_A_WAKE * self.told.in_a_wake
         self.odds = np.where(self.unused, odds, -np.inf)
 
     def _fitting_length(self) -> int:

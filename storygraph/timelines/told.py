@@ -7,6 +7,7 @@ from storygraph.timelines.days import Calendar
 from storygraph.timelines.turning import ALIKE
 
 FOLLOWED_UP, RETOLD = 2.0, 3.0  # days over which each fades
+WAKE = 4  # days after an entry in which its event brings mostly reactions
 LITTLE = 0.05  # stories
 
 
@@ -22,6 +23,7 @@ class Told:
         self.following = self.retells @ coverage.mass
         self.explained = np.zeros(len(coverage.rows))  # how far each story retells some entry
         self.follows_up = np.zeros(len(coverage.rows))
+        self.in_a_wake = np.zeros(len(coverage.rows), bool)
         self.same_news = np.zeros(len(coverage.rows), bool)
 
     def add(self, story: int) -> None:
@@ -29,6 +31,7 @@ class Told:
         event, development = coverage.analysis.event[coverage.rows], coverage.analysis.development[coverage.rows]
         self.explained = np.maximum(self.explained, self.retells[story])
         self.follows_up += np.exp(-np.abs(gaps) / FOLLOWED_UP) * ((event == event[story]) & (gaps >= 0))
+        self.in_a_wake |= (event == event[story]) & (gaps >= 0) & (gaps <= WAKE)
         self.same_news |= (development == development[story]) & (development >= 0)
         self.same_news[story] = True
 
