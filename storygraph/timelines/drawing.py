@@ -94,7 +94,7 @@ class Drawing:
         firsthand = chance(log_odds(self.model.firsthand, signals))
         self.unused &= ~self.told.same_news
         odds = log_odds(self.model.turning, signals) + FIRSTHAND * np.log(firsthand)
-        odds -= HEDGED * signals["hedges"] + IN_A_WAKE * self.told.in_a_wake
+        odds -= self.model.wariness * (HEDGED * signals["hedges"] + IN_A_WAKE * self.told.in_a_wake)
         self.odds = np.where(self.unused, odds, -np.inf)
 
     def _fitting_length(self) -> int:

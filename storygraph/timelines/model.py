@@ -17,6 +17,7 @@ class Model(NamedTuple):
     day: Weights
     telling: Weights  # of a day's quotations
     same_day: float = SAME_DAY
+    wariness: float = 0  # of hedges and follow-ups. It is 0 in fitting, or the weights would make up for it
 
     @classmethod
     def fitted(cls, archive: Calendar | None = None, weights: dict[str, Weights] | None = None) -> "Model":
@@ -39,4 +40,4 @@ class Model(NamedTuple):
 
         same_day = (1 - of_days) * SAME_DAY + of_days * SAME_DAY_OF_AN_ARCHIVE
         day, telling = blended("day", of_days), blended("telling", of_tellings)
-        return cls(fitted["turning"], fitted["firsthand"], day, telling, same_day)
+        return cls(fitted["turning"], fitted["firsthand"], day, telling, same_day, wariness=1 - of_tellings)
