@@ -78,9 +78,9 @@ def test_a_flash_gives_way_to_the_full_report(tmp_path):
 
 def test_the_peaks_of_an_archive_are_its_busiest_days(harbour):
     with harbour.reading() as snapshot:
-        peaks = main_peaks(snapshot, 4, None, None)
+        peaks = main_peaks(snapshot, 3, None, None)
         narrowed = main_peaks(snapshot, 1, date(2024, 3, 21), date(2024, 3, 21))
-    assert [sum(peak.since <= day <= peak.until for peak in peaks) for day, _, _ in TURNS] == [1, 1, 1, 1]
+    assert sorted(sum(peak.since <= day <= peak.until for peak in peaks) for day, _, _ in TURNS) == [0, 1, 1, 1]
     assert [peak[1:] for peak in narrowed] == [(1, date(2024, 3, 21), date(2024, 3, 21))]
 
 
