@@ -12,6 +12,7 @@ from storygraph.chains.threads import Threads
 from storygraph.model.analysis import Analysis
 from storygraph.model.corpus import Corpus
 from storygraph.model.days import DAY
+from storygraph.model.emphasis import are_names
 from storygraph.model.fitted import Signals, Weights, chance, log_odds
 from storygraph.model.rarity import rarity
 from storygraph.model.sets import intersection
@@ -60,10 +61,12 @@ class Links:
     def signals(self) -> Signals:
         analysis, terms = self.analysis, self.key_terms
         telling = with_data(terms, np.sqrt(rarity(analysis.df[terms.indices], analysis.population)))
+        names = with_data(self.vectors, self.vectors.data * are_names(analysis.emphasis[self.rows]))
         storyline, sources, _, strengths = self.threads
         leads = ((sources == analysis.event[self.rows, None, None]) * strengths).max(axis=2)
         return {
             "likeness": logged(self.likeness),
+            "names": logged(_products(names)),
             "concept": np.log1p(_products(telling)),
             "same storyline": (storyline == storyline[:, None]) & (storyline > 0),
             "leads to": np.sqrt(np.maximum(leads, leads.T)),
