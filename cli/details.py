@@ -36,7 +36,8 @@ def print_detail(snapshot: Snapshot, found: Detail) -> None:
 
 
 def _storyline(snapshot: Snapshot, event: Event) -> str | None:
-    return event.storyline and f"{event.storyline} {snapshot[NAME].get([storyline_number(event.storyline)])[0]}"
+    number = storyline_number(event.storyline or "")
+    return f"{event.storyline} {snapshot[NAME].get([number])[0]}" if number else None
 
 
 def _print_story(why: Explanation, event: Event | None, storyline: str | None) -> None:
