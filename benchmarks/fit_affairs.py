@@ -34,7 +34,7 @@ def merges(archive: Labelled) -> Signals:
         right[merge], weight[merge] = less / (more or 1), more**2 * np.sqrt(sizes[pair].min())
         stories[pair[0]], sizes[pair[0]] = stories[pair].sum(axis=0), sizes[pair].sum()
     signals = dict(zip(threads.SIGNALS, merging.signals.T), right=right, weight=weight)
-    del signals["bias"], signals["at once"]
+    del signals["bias"], signals["upheaval"]
     return {name: values[weight > 0] for name, values in signals.items()}
 
 
@@ -44,7 +44,7 @@ def candidates(archive: Labelled) -> Signals:
     for thread in threads.find_threads(profiles):
         sizes = np.bincount(thread, profiles.sizes)
         purity = archive.overlaps(thread).max(axis=1) / sizes
-        signals = affairs.signals(profiles, thread) | {"weight": np.sqrt(sizes.clip(max=100))}
+        signals = affairs.signals(profiles, thread, profiles.is_long) | {"weight": np.sqrt(sizes.clip(max=100))}
         signals["right"] = ((purity - IMPURE) / (PURE - IMPURE)).clip(0, 1)
         is_known = sizes >= min(LISTED, profiles.sizes.sum() / 100)
         kept = affairs.is_enough(profiles, thread) & is_known

@@ -9,7 +9,7 @@ from storygraph.model.groups import greatest
 from storygraph.model.sparse import entry_rows, with_data
 from storygraph.model.vectors import row_lengths, unit_rows
 from storygraph.storylines.profiles import Profiles, cut_to, summed
-from storygraph.storylines.threads import find_threads
+from storygraph.storylines.threads import UPHEAVAL_DAYS, find_threads
 
 FEWEST_STORIES = 4
 ONE_OFF = 0.9  # a thread with more than this share of its stories in one event is that event and a stray
@@ -39,7 +39,7 @@ def find_affairs(profiles: Profiles, is_kept: np.ndarray) -> tuple[np.ndarray, n
         if not len(rows := np.flatnonzero(is_enough(profiles, threads)[threads])):
             continue
         some, thread = profiles.take(rows), np.unique(threads[rows], return_inverse=True)[1]
-        own = chance(log_odds(fitted_weights(__package__)["affair"], signals(some, thread)))
+        own = chance(log_odds(fitted_weights(__package__)["affair"], signals(some, thread, profiles.is_long)))
         likely = np.maximum(own, _mean(some, thread, best[rows]))[thread]
         bar = np.where(_mean(some, thread, is_kept[rows]) > 0.5, KEPT_BAR, BAR)
         passes = likely > np.maximum(bar, NEARLY * greatest(chances[rows], thread, len(own)))[thread]
@@ -64,8 +64,8 @@ def importance(profiles: Profiles, affair: np.ndarray, chances: np.ndarray) -> n
     return np.sqrt(stories * _busiest_day(profiles, affair)) * _mean(profiles, affair, chances) ** DOUBT_POWER
 
 
-def signals(profiles: Profiles, thread: np.ndarray) -> Signals:
-    """For each thread. None depends on the other threads."""
+def signals(profiles: Profiles, thread: np.ndarray, is_long: bool) -> Signals:
+    """For each thread. None depends on the other threads. `is_long` is said of all the events."""
     stories = np.bincount(thread, profiles.sizes)
     names, words = profiles.matrix(), profiles.matrix()
     names.data *= profiles.entries["is_name"]
@@ -77,7 +77,7 @@ def signals(profiles: Profiles, thread: np.ndarray) -> Signals:
         "events": np.log(np.bincount(thread)),
         "event size": _mean(profiles, thread, np.log(np.minimum(profiles.sizes, LARGE_EVENT))),
         "peak": np.log(greatest(profiles.sizes, thread, len(stories)) / stories),
-        "busiest day": np.log(_busiest_day(profiles, thread) / stories),
+        "upheaval": _upheaval(profiles, thread) * is_long,
         "wording": np.sqrt(np.minimum(_mean(profiles, thread, profiles.traits["wording"]), MUCH_WORDING)),
         "figures": np.log(0.005 + _mean(profiles, thread, profiles.traits["figures"])),
     }
@@ -93,6 +93,14 @@ def _busiest_day(profiles: Profiles, thread: np.ndarray) -> np.ndarray:
     days, day = np.unique(np.floor(profiles.starts), return_inverse=True)
     by_day = csr_array((profiles.sizes, (thread, day)), (thread.max(initial=-1) + 1, len(days)))
     return greatest(by_day.data, entry_rows(by_day), by_day.shape[0])
+
+
+def _upheaval(profiles: Profiles, thread: np.ndarray) -> np.ndarray:
+    """How far each thread is many unlike events on the same two days. One with an undated event is not."""
+    days, mass = profiles.starts, profiles.masses
+    spread = np.sqrt(_mean(profiles, thread, (days - _mean(profiles, thread, days)[thread]) ** 2))
+    likeness = row_lengths(summed(thread, profiles.matrix(), mass)) / np.bincount(thread, mass)
+    return np.nan_to_num(np.exp(-spread / UPHEAVAL_DAYS)) * -np.log(likeness)
 
 
 def _own_words(profiles: Profiles, thread: np.ndarray) -> np.ndarray:

@@ -22,6 +22,7 @@ from storygraph.storylines.wording import affair_keys
 EVENT_TERMS = 50
 SIZE_POWER = 0.75  # in a group, an event weighs its stories to this power
 FEW_STORIES = 3
+LONG_DAYS = 30
 UNSEEN_NEWS = 2000  # stories on other matters, which the store is taken to be a part of: see `_worth`
 FEW_TERMS = 8  # a story of so many terms counts for half in its event, since a flash says little
 PLAIN_WORDS = 50  # added to each story, so that one figure does not make a bare headline a table
@@ -52,6 +53,11 @@ class Profiles:
     @property
     def is_routine(self) -> np.ndarray:
         return self.traits["routine"] > 0.5
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the events span so many days that it means something for two of them to come at once."""
+        return bool((self.starts > np.fmin.reduce(self.starts, initial=np.inf) + LONG_DAYS).any())
 
     def matrix(self, field: str = "weight") -> csr_array:
         """Events x terms."""

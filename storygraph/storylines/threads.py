@@ -32,7 +32,7 @@ SIGNALS = (
     "larger",
     "time apart",
     "bias",
-    "at once",
+    "upheaval",
 )
 
 THREAD_TERMS = 128  # a group keeps so many terms,
@@ -42,9 +42,10 @@ PARTNERS = 12  # and scores so many of those in full
 LONE_EFFORT = 0.4  # a lone story, which most groups are, uses this share of those terms and partners
 STILL_GOOD = 0.8  # it looks again once its partner's likeness falls to this share
 
-# Many unlike events on the same two days are the sides of one upheaval, such as a crash on every market. Too few
-# upheavals are labelled to fit this weight. It counts only in an archive whose events are not all at once.
-AT_ONCE, AT_ONCE_DAYS, LONG_ARCHIVE_DAYS = 5.0, 2.0, 30.0
+# Many unlike events on the same two days are an upheaval, such as a crash on every market. It draws what happens at
+# once, and repels what only looked like it months apart. Too few upheavals are labelled to fit this weight.
+UPHEAVAL, UPHEAVAL_DAYS, LONG_APART_DAYS = 5.0, 2.0, 200.0
+
 LARGE_MASS = 80.0  # a larger group draws others no more strongly, or the largest affairs would swallow each other
 UNKNOWN_DAYS = 10.0  # how far apart two groups are taken to be if either has no dates
 
@@ -89,8 +90,7 @@ def merging(profiles: Profiles, levels: tuple[float, ...]) -> Merging:
     groups = Groups(terms, weights, mass.copy(), mass.copy(), named, days, spreads, np.arange(size), is_name)
     index = select(vectors, (places < KEY_TERMS) & (vectors.data > 0)).tocsc()
     postings = index.indptr.astype(np.int64), index.indices.astype(np.int64), index.data
-    span = np.fmax.reduce(days, initial=-np.inf) - np.fmin.reduce(days, initial=np.inf)
-    fitted = fitted_weights(__package__)["likeness"] | {"at once": AT_ONCE * (span > LONG_ARCHIVE_DAYS)}
+    fitted = fitted_weights(__package__)["likeness"] | {"upheaval": UPHEAVAL * profiles.is_long}
     model = np.array([fitted[signal] for signal in SIGNALS], float)
     return Merging(*_agglomerate(groups, postings, model, np.array(levels)))
 
@@ -172,7 +172,8 @@ def _signals(groups: Groups, one: int, other: int, ones_weights: np.ndarray) -> 
         gap = UNKNOWN_DAYS
     # The Wasserstein distance between two normal distributions, so affairs that run side by side are close.
     days = np.sqrt(gap**2 + (spread - others_spread) ** 2)
-    all_days = np.sqrt(gap**2 + spread**2 + others_spread**2)  # between an event of each
+    at_once = np.exp(-(abs(gap) + max(spread, others_spread)) / UPHEAVAL_DAYS)
+    long_apart = 1 - np.exp(-abs(gap) / LONG_APART_DAYS)
     return (
         np.log(0.1 + roots / np.sqrt(scale)),
         np.log(0.01 + (total - best) / scale),
@@ -186,8 +187,14 @@ def _signals(groups: Groups, one: int, other: int, ones_weights: np.ndarray) -> 
         np.log(min(max(mass[one], mass[other]), LARGE_MASS)),
         np.log1p(days / 10),
         1.0,
-        np.exp(-all_days / AT_ONCE_DAYS) * np.log(max(mass[one] / length[one], mass[other] / length[other])),
+        max(_upheaval(groups, one), _upheaval(groups, other)) * (at_once - long_apart),
     )
+
+
+@kernel
+def _upheaval(groups: Groups, group: int) -> float:
+    """How far a group is many unlike events on the same two days."""
+    return np.exp(-groups.spread[group] / UPHEAVAL_DAYS) * np.log(groups.mass[group] / groups.length[group])
 
 
 @kernel

@@ -38,6 +38,7 @@ def signals(profiles, one, other):
     means = [np.average(profiles.starts[group], weights=mass[group]) for group in groups]
     spreads = [np.average((profiles.starts[g] - m) ** 2, weights=mass[g]) ** 0.5 for g, m in zip(groups, means)]
     gap, spreads = np.nan_to_num(means[0] - means[1], nan=threads.UNKNOWN_DAYS), np.nan_to_num(spreads)
+    at_once, long_apart = np.exp(-(abs(gap) + spreads.max()) / 2), 1 - np.exp(-abs(gap) / 200)
     return {
         "breadth": np.log(0.1 + np.sqrt(products).sum()),
         "words but the best": np.log(0.01 + products.sum() - products.max()),
@@ -51,13 +52,13 @@ def signals(profiles, one, other):
         "larger": np.log(min(masses.max(), threads.LARGE_MASS)),
         "time apart": np.log1p(np.hypot(gap, spreads[0] - spreads[1]) / 10),
         "bias": 1,
-        "at once": np.exp(-np.linalg.norm([gap, *spreads]) / threads.AT_ONCE_DAYS) * np.log(masses / lengths).max(),
+        "upheaval": (np.exp(-spreads / 2) * np.log(masses / lengths)).max() * (at_once - long_apart),
     }
 
 
 @pytest.mark.parametrize("dated", [True, False])
 def test_each_merge_is_of_the_likeliest_pair_or_nearly(dated):
-    weights = fitted_weights("storygraph.storylines")["likeness"] | {"at once": threads.AT_ONCE * dated}
+    weights = fitted_weights("storygraph.storylines")["likeness"] | {"upheaval": threads.UPHEAVAL * dated}
     shares = []
     for seed in range(10):
         profiles = random_profiles(seed, dated=dated)
