@@ -109,6 +109,7 @@ def _signals(phrases: Phrases, subjects: np.ndarray, heads: np.ndarray, sampled:
         "affair": is_affair,
         "affair that ends": is_affair * np.log(head.ends + SELDOM),
         "key affair": is_affair * np.sqrt(head.heaviest),
+        "affair of a phrase": is_affair * np.log(np.bitwise_count(head.but_last) / np.bitwise_count(head.stories)),
         "named affair": head.has_affair & head.is_name,
         "verb": head.as_verb,
         "bare noun": is_joined & (head.words == 1) & ~head.is_affair,

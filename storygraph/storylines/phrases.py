@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from storygraph.model.arrays import best_of_each, numbered, offsets, rank_in_group, run_starts, spans
+from storygraph.model.arrays import best_of_each, numbered, offsets, positions, rank_in_group, run_starts, spans
 from storygraph.model.corpus import MARKS, Corpus, Shape
 from storygraph.model.groups import group_of
 from storygraph.storylines.wording import Wording
@@ -39,6 +39,7 @@ class Phrases(NamedTuple):
     tokens: np.ndarray  # how many it has
     words: np.ndarray  # those that are not hyphens
     stories: np.ndarray  # uint64, with a bit for each story that uses it
+    but_last: np.ndarray  # the same for the phrase without its last word, if that is one
     weight: np.ndarray  # the sum of its key terms', where the storyline's heaviest has 1
     heaviest: np.ndarray  # of those
     has_name: np.ndarray
@@ -116,6 +117,8 @@ def find_phrases(text: Openings, storyline: np.ndarray, keys: csr_array, cues: W
     use = best_of_each(phrase, np.bincount(spelling, 1 + CASED * text.is_cased[last])[spelling])
     stories = np.zeros(len(use), np.uint64)
     np.bitwise_or.at(stories, phrase, np.uint64(1) << rank_in_group(storyline)[text.stories[first]].astype(np.uint64))
+    shorter = positions(first[use] * LONGEST + tokens[use] - 2, first * LONGEST + tokens - 1)
+    shorter[tokens[use] == 1] = -1
 
     def share(is_so: np.ndarray) -> np.ndarray:
         return np.bincount(phrase, is_so, len(use)) / np.bincount(phrase, minlength=len(use))
@@ -136,6 +139,7 @@ def find_phrases(text: Openings, storyline: np.ndarray, keys: csr_array, cues: W
         tokens=tokens[use],
         words=inside(~is_hyphen).sum(axis=1),
         stories=stories,
+        but_last=stories[phrase[np.where(shorter < 0, use, shorter)]],
         weight=inside(weight).sum(axis=1),
         heaviest=inside(weight).max(axis=1),
         has_name=inside(is_capital).max(axis=1),
