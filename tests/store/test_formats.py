@@ -1,4 +1,4 @@
-"""Stores that the first release wrote: the sample's first 50 stories, analysed, with a chain, and two more pending."""
+"""Stores as each release wrote them: the sample's first 50 stories, analysed, with a chain, and two more pending."""
 
 import gzip
 import json
@@ -29,11 +29,15 @@ LINKS = """MATCH (n) WITH n ORDER BY n._row WITH collect(n) AS nodes UNWIND $lin
 WITH row, nodes[row[0]] AS a, nodes[row[1]] AS b CREATE (a)-[r:$(row[2])]->(b) SET r = row[3]"""
 
 
+def thawed(format, folder):
+    path = folder / "old.db"
+    path.write_bytes(gzip.decompress((HERE / f"format-{format}.db.gz").read_bytes()))
+    return path
+
+
 @pytest.fixture
 def old_file(tmp_path):
-    path = tmp_path / "old.db"
-    path.write_bytes(gzip.decompress((HERE / "format-1.db.gz").read_bytes()))
-    return path
+    return thawed(1, tmp_path)
 
 
 @pytest.fixture
@@ -66,6 +70,20 @@ def assert_carries_on(graph, sample):
 def test_a_file_opens_whole_and_carries_on(old_file, sample):
     with storygraph.open(old_file) as graph:
         assert_whole(graph, sample)
+        assert_carries_on(graph, sample)
+
+
+def test_a_format_2_file_opens_whole_and_carries_on(tmp_path, sample):
+    with storygraph.open(thawed(2, tmp_path)) as graph:
+        assert graph.status().items() >= {"stories": 52, "pending": 2, "events": 15, "concepts": 59}.items()
+        assert [(story.id, story.text) for story in graph.stories()][:51] == [(s["id"], s["text"]) for s in sample[:51]]
+        texts = [sample[51]["text"], sample[51]["text"] + " A correction followed."]
+        assert [version.text for version in graph.versions(sample[51]["id"])] == texts
+        assert [(e.id, e.size, e.first_story) for e in graph.events(limit=2)] == [("E3", 8, "s004"), ("E13", 6, "s040")]
+        assert [(s.id, s.name, s.size) for s in graph.storylines(limit=1)] == [("S1", "Port Kessary sea wall", 22)]
+        assert graph.explain("s008").story.novelty == 0.081696
+        assert (graph.name("Voltmarra").mentions, len(graph.search("Ysolde"))) == (10, 10)
+        assert [step.id for step in graph.chain("K0bb4c479ee").stories] == "s006 s012 s016 s021 s023 s049".split()
         assert_carries_on(graph, sample)
 
 
