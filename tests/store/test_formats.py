@@ -83,7 +83,7 @@ def test_a_format_2_file_opens_whole_and_carries_on(tmp_path, sample):
         assert [(s.id, s.name, s.size) for s in graph.storylines(limit=1)] == [("S1", "Port Kessary sea wall", 22)]
         assert graph.explain("s008").story.novelty == 0.081696
         assert (graph.name("Voltmarra").mentions, len(graph.search("Ysolde"))) == (10, 10)
-        assert [step.id for step in graph.chain("K0bb4c479ee").stories] == "s006 s012 s016 s021 s023 s049".split()
+        assert " ".join(step.id for step in graph.chain("K0bb4c479ee").stories) == "s006 s012 s016 s021 s023 s049"
         assert_carries_on(graph, sample)
 
 
