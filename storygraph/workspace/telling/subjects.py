@@ -76,7 +76,10 @@ def of_stories(numbers: np.ndarray, title: str = "") -> Subject:
 
 
 def of_storyline(snapshot: Snapshot, number: int) -> Subject:
-    return of_stories(storylines.members(snapshot, number), snapshot[NAME].get([number])[0])
+    """A storyline takes in some strays, so its stories match by how fully they hold its key words."""
+    members = storylines.members(snapshot, number)
+    match = _own_words(members, _alike(snapshot, members))
+    return Subject(snapshot[NAME].get([number])[0], members, match**2)
 
 
 def around(snapshot: Snapshot, story: int, forward: bool) -> Subject:
@@ -93,8 +96,7 @@ def around(snapshot: Snapshot, story: int, forward: bool) -> Subject:
     )
     found = _with_kin(snapshot, "", [linked, alike, *like_its_kin])
     # A storyline can be wide, so the part of it that shares the event's own words counts most.
-    own_words = np.append(alike[1] / LIKELY, 0)[positions(found.numbers, alike[0])]
-    found.match *= ANY_PART + (1 - ANY_PART) * own_words
+    found.match *= ANY_PART + (1 - ANY_PART) * _own_words(found.numbers, alike)
     return found
 
 
@@ -132,6 +134,11 @@ def _alike(snapshot: Snapshot, stories: np.ndarray) -> Matched:
         story, worth[best][term] * (postings["count"] / (postings["count"] + 1.0) + 0.3 * postings["in_title"])
     )
     return numbers, LIKELY * np.minimum(held * len(sample) / (held[np.isin(numbers, sample)].sum() + 1e-9), 1)
+
+
+def _own_words(stories: np.ndarray, alike: Matched) -> np.ndarray:
+    """From 0 to 1, for each of these stories."""
+    return np.append(alike[1] / LIKELY, 0)[positions(stories, alike[0])]
 
 
 def _with_kin(snapshot: Snapshot, title: str, parts: list[Matched]) -> Subject:
