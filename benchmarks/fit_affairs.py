@@ -2,11 +2,9 @@
 
 Usage: python benchmarks/fit_affairs.py CORPORA [--stores FOLDER] [--write]
 
-It prints how well the storylines match the affairs of affairs.py: with each corpus left out of the fit, and then
-with none. An affair's score is its F1 with the storyline that is most like it.
+It prints how well the storylines match the affairs of affairs.py: with today's weights, with each corpus left out
+of the fit, and with none. An affair's score is its F1 with the storyline that is most like it.
 """
-
-from collections import defaultdict
 
 import numpy as np
 from affairs import Labelled, labelled
@@ -14,7 +12,7 @@ from keyed import arguments, fit_odds, save_weights, stacked
 
 from storygraph import storylines
 from storygraph.model.fitted import Signals, Weights, fitted_weights
-from storygraph.storylines import affairs, threads
+from storygraph.storylines import affairs, agglomeration, threads
 
 ROUNDS = 2  # which merges are seen depends on the weights, so they are fitted in turns
 LOOSEST = (0.1,)  # merging goes on past the product's levels, to see enough wrong merges
@@ -33,7 +31,7 @@ def merges(archive: Labelled) -> Signals:
         less, more = np.sort(shares[:, shares.sum(axis=0).argmax()])
         right[merge], weight[merge] = less / (more or 1), more**2 * np.sqrt(sizes[pair].min())
         stories[pair[0]], sizes[pair[0]] = stories[pair].sum(axis=0), sizes[pair].sum()
-    signals = dict(zip(threads.SIGNALS, merging.signals.T), right=right, weight=weight)
+    signals = dict(zip(agglomeration.SIGNALS, merging.signals.T), right=right, weight=weight)
     del signals["bias"], signals["upheaval"]
     return {name: values[weight > 0] for name, values in signals.items()}
 
@@ -74,20 +72,20 @@ def score(archive: Labelled) -> str:
 def main() -> None:
     options, weights = arguments(__doc__), fitted_weights(storylines.__name__)
     archives = list(labelled(options.corpora, options.stores))
+    scores = {archive.name: [score(archive)] for archive in archives}
     seen: list[tuple[str, Signals]] = []
     for _ in range(ROUNDS):
         seen += [(archive.corpus, merges(archive)) for archive in archives]
         weights["likeness"] = fit([part for _, part in seen])
     judged = [(archive.corpus, candidates(archive)) for archive in archives]
-    scores = defaultdict(list)
     for left_out in [*dict.fromkeys(archive.corpus for archive in archives), None]:
         for model, parts in (("likeness", seen), ("affair", judged)):
             weights[model] = fit([part for corpus, part in parts if corpus != left_out])
         for archive in archives:
             if left_out in (archive.corpus, None):
                 scores[archive.name].append(score(archive))
-    for name, both in scores.items():
-        print(f"{name:17}", *both, sep=" | ")
+    for name, own in scores.items():
+        print(f"{name:17}", *own, sep=" | ")
     print(weights)
     if options.write:
         save_weights(storylines)

@@ -8,8 +8,9 @@ from storygraph.model.fitted import Signals, chance, fitted_weights, log_odds
 from storygraph.model.groups import greatest
 from storygraph.model.sparse import entry_rows, with_data
 from storygraph.model.vectors import row_lengths, unit_rows
+from storygraph.storylines.agglomeration import UPHEAVAL_DAYS
 from storygraph.storylines.profiles import Profiles, cut_to, summed
-from storygraph.storylines.threads import UPHEAVAL_DAYS, find_threads
+from storygraph.storylines.threads import find_threads
 
 FEWEST_STORIES = 4
 ONE_OFF = 0.9  # a thread with more than this share of its stories in one event is that event and a stray

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from storygraph.model.fitted import chance, fitted_weights, log_odds
 from storygraph.model.storyline import ENTRY, TRAITS
-from storygraph.storylines import leads, threads
+from storygraph.storylines import agglomeration, leads, threads
 from storygraph.storylines.branches import branches
 from storygraph.storylines.profiles import Profiles, cut_to, shared
 
@@ -37,7 +37,7 @@ def signals(profiles, one, other):
     products, named = units[0] * units[1], np.linalg.norm(vectors[:, :4], axis=1)
     means = [np.average(profiles.starts[group], weights=mass[group]) for group in groups]
     spreads = [np.average((profiles.starts[g] - m) ** 2, weights=mass[g]) ** 0.5 for g, m in zip(groups, means)]
-    gap, spreads = np.nan_to_num(means[0] - means[1], nan=threads.UNKNOWN_DAYS), np.nan_to_num(spreads)
+    gap, spreads = np.nan_to_num(means[0] - means[1], nan=agglomeration.UNKNOWN_DAYS), np.nan_to_num(spreads)
     at_once, long_apart = np.exp(-(abs(gap) + spreads.max()) / 2), 1 - np.exp(-abs(gap) / 200)
     return {
         "breadth": np.log(0.1 + np.sqrt(products).sum()),
@@ -49,7 +49,7 @@ def signals(profiles, one, other):
         "have names": np.prod([np.average(named[group], weights=mass[group]) for group in groups]),
         "tightness": np.log(lengths / masses).sum(),
         "smaller": np.log(masses.min()),
-        "larger": np.log(min(masses.max(), threads.LARGE_MASS)),
+        "larger": np.log(min(masses.max(), agglomeration.LARGE_MASS)),
         "time apart": np.log1p(np.hypot(gap, spreads[0] - spreads[1]) / 10),
         "bias": 1,
         "upheaval": (np.exp(-spreads / 2) * np.log(masses / lengths)).max() * (at_once - long_apart),
@@ -65,12 +65,12 @@ def test_each_merge_is_of_the_likeliest_pair_or_nearly(dated):
         merging, groups = threads.merging(profiles, (0.3,)), {event: [event] for event in range(len(profiles))}
         for (one, other), found in zip(merging.pairs, merging.signals):
             own = signals(profiles, groups[one], groups[other])
-            assert found == pytest.approx([own[name] for name in threads.SIGNALS], abs=5e-3)
+            assert found == pytest.approx([own[name] for name in agglomeration.SIGNALS], abs=5e-3)
             best = max(log_odds(weights, signals(profiles, *pair)) for pair in combinations(groups.values(), 2))
             shares.append(chance(log_odds(weights, own)) / chance(best))
             groups[one] += groups.pop(other)
         assert all((merging.owners[0, events] == owner).all() for owner, events in groups.items())
-    assert np.median(shares) == pytest.approx(1) and min(shares) > threads.STILL_GOOD
+    assert np.median(shares) == pytest.approx(1) and min(shares) > agglomeration.STILL_GOOD
 
 
 def test_routine_events_join_nothing():

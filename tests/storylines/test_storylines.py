@@ -209,6 +209,16 @@ def test_a_large_event_is_a_storyline_only_if_it_runs_on(days, expected):
     assert find_affairs(one, np.array([False]))[0].tolist() == [expected]
 
 
+def test_a_timeline_leaves_out_a_storyline_s_strays(analysed, sample):
+    """The sea wall's storyline is given the event of a comet, as if it had taken that in."""
+    number, comet = int(storyline_of(analysed, "s006")[1:]), int(analysed.search("comet")[0].event[1:])
+    with analysed.session.writing() as snapshot:
+        events = np.append(snapshot[layout.EVENTS].one(number), comet)
+        snapshot[layout.EVENTS].put([number], [len(events)], events)
+    label = {story["id"]: story["storyline"] for story in sample}
+    assert {label[entry.story] for entry in analysed.timeline(f"S{number}", length=30).entries} == {"seawall"}
+
+
 def test_a_store_of_one_offs_says_why_it_has_none(tmp_path, sample, cli):
     with storygraph.open(tmp_path / "storygraph.db") as graph:
         analyse(graph, [story for story in sample if story["storyline"] not in AFFAIRS])
