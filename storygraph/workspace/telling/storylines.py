@@ -109,7 +109,7 @@ def why_none(snapshot: Snapshot) -> str:
         reason = "it has fewer than two events"
     elif not len(times):
         reason = "its stories have no dates, and no two events are clearly of one affair"
-    elif np.ptp(times) < 2 * DAY:
+    elif np.ptp(times) < 7 * DAY:
         reason = "it covers too short a time for an affair to develop"
     return f"This store has no storylines: {reason}. See what it holds with `storygraph events`."
 
