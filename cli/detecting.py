@@ -82,5 +82,5 @@ def detect(
         print_json(asdict(found))
     stories, events = counted(found.analysed, "story", "stories"), counted(len(found.new_events), "new event")
     done = f"Analysed {stories} and found {events}." if found.analysed else "Every story is analysed already."
-    held = f"{counted(found.events, 'event')} and {counted(found.concepts, 'concept')}"
-    say(f"{done} The store has {held}. See them with `storygraph events`.")
+    held = f"{counted(found.storylines, 'storyline')} and {counted(found.events, 'event')}"
+    say(f"{done} The store has {held}. Next: `storygraph {'storylines' if found.storylines else 'events'}`.")

@@ -98,10 +98,12 @@ class Drawing:
         self.odds = np.where(self.unused, odds, -np.inf)
 
     def _fitting_length(self) -> int:
-        """An entry for each event of a small affair. A large one's grow with the square root of its reports."""
+        """An entry for each event of a small affair. A large one's go with the root of its reports, to five a day."""
         coverage, reports = self.calendar.coverage, np.isfinite(self.odds)
         events = len(unique(coverage.analysis.event[coverage.rows[reports]]))
-        return min(max(round(1 + 1.1 * np.sqrt(coverage.mass[reports].sum())), min(events, FEW_EVENTS)), LONGEST)
+        by_reports = round(1 + 1.1 * np.sqrt(coverage.mass[reports].sum()))
+        by_days = SHORTEST * len(unique(self.calendar.day_of[reports]))
+        return min(max(min(by_reports, by_days), min(events, FEW_EVENTS)), LONGEST)
 
     def _close(self, day: np.ndarray, discount: float) -> None:
         """A day that has had its turn gets another only if it has reports left."""

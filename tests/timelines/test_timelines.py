@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from collections import Counter
 from datetime import date
 
 import pytest
@@ -11,7 +12,7 @@ import storygraph
 from storygraph.errors import NotFound, NotReady, UsageError
 from storygraph.timelines.markdown import timeline_markdown
 from storygraph.workspace.telling import timelines
-from storygraph.workspace.telling.peaks import main_peaks
+from storygraph.workspace.telling.matters import main_matters
 
 DAYS = [day.isoformat() for day, _, _ in TURNS]
 
@@ -76,12 +77,20 @@ def test_a_flash_gives_way_to_the_full_report(tmp_path):
     assert turns(found) == ["turn0", "turn1", "turn2", "turn3"] and found.entries[-1].sentence
 
 
-def test_the_peaks_of_an_archive_are_its_busiest_days(harbour):
+def test_entries_are_shared_among_storylines_like_seats(analysed):
+    storylines, seats = analysed.storylines(), Counter()
+    for _ in range(7):
+        seats[max(storylines, key=lambda each: each.importance / (seats[each.name] + 1)).name] += 1
+    with analysed.reading() as snapshot:
+        assert {subject.title: share for subject, share in main_matters(snapshot, 7, None, None)} == seats
+
+
+def test_only_matters_with_news_in_the_days_share_entries(harbour):
+    day = date(2024, 3, 21)
     with harbour.reading() as snapshot:
-        peaks = main_peaks(snapshot, 3, None, None)
-        narrowed = main_peaks(snapshot, 1, date(2024, 3, 21), date(2024, 3, 21))
-    assert sorted(sum(peak.since <= day <= peak.until for peak in peaks) for day, _, _ in TURNS) == [0, 1, 1, 1]
-    assert [peak[1:] for peak in narrowed] == [(1, date(2024, 3, 21), date(2024, 3, 21))]
+        ((subject, share),) = main_matters(snapshot, 1, day, day)
+        assert share == 1 and "turn2-0" in snapshot.ids(subject.numbers)
+        assert not main_matters(snapshot, 3, date(2025, 1, 1), None)
 
 
 def test_days_narrow_a_timeline(harbour):

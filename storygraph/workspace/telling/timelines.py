@@ -23,7 +23,7 @@ from storygraph.workspace.finding.views import views
 from storygraph.workspace.session import log
 from storygraph.workspace.telling import subjects
 from storygraph.workspace.telling.gathering import MOST_READ, calendar_of
-from storygraph.workspace.telling.peaks import main_peaks
+from storygraph.workspace.telling.matters import main_matters
 from storygraph.workspace.telling.subjects import Subject
 
 SMALL_ARCHIVE = 1500  # stories, all of which are read
@@ -47,8 +47,8 @@ def timeline(
     since, until = since or first, until or last
     found, totals = subjects.named(snapshot, subject), snapshot.header.totals
     is_large = found.is_archive and totals.stories - totals.copies > SMALL_ARCHIVE
-    if is_large and (peaks := main_peaks(snapshot, length or LONGEST, since, until)):
-        entries = [entry for peak in peaks for entry in main_entries(snapshot, *peak)]
+    if is_large and (matters := main_matters(snapshot, length or LONGEST, since, until)):
+        entries = [entry for matter in matters for entry in main_entries(snapshot, *matter, since, until)]
         return Timeline(found.title, sorted(entries, key=attrgetter("date", "published", "story")), totals.stories)
     calendar = calendar_of(snapshot, found, since, until, SMALL_ARCHIVE if found.is_archive else MOST_READ)
     drawing = Drawing(calendar, Model.fitted(calendar if found.is_archive else None), calendar.between(since, until))
