@@ -12,7 +12,6 @@ from storygraph.errors import StorygraphError, UsageError
 
 from .common import Notices, say
 from .driver import load_driver_if_needed
-from .helping import Command, Group
 from .tuning import tune_process
 
 # Each command is the function of that name in a module of this package.
@@ -28,13 +27,13 @@ COMMANDS = {
 
 def build_app(wanted: str | None = None) -> typer.Typer:
     """With every command; or, given a name, with only that one working. Importing the others would slow every start."""
-    app = typer.Typer(cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_storygraph)
     commands = [(panel, *path.split(".")) for panel, paths in COMMANDS.items() for path in paths.split()]
     chosen = [command for command in commands if wanted in (None, command[2])]
     for panel, module, name in chosen:
         function = getattr(import_module(f".{module}", __package__), name)
-        app.command(rich_help_panel=panel, cls=getattr(function, "parsed_by", Command))(function)
+        app.command(rich_help_panel=panel, cls=getattr(function, "parsed_by", None))(function)
     for panel, module, name in () if chosen else commands:  # only to be listed, or suggested for a mistyped one
         app.command(name, help=_docstring(module, name), rich_help_panel=panel)(_storygraph)
     return app

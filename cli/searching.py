@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Any
 
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from storygraph.errors import UsageError
 from storygraph.model.kind import KindName
@@ -12,7 +13,6 @@ from storygraph.workspace.finding.searching import results
 from storygraph.workspace.finding.views import views
 
 from .common import Db, Json, Limit, Since, Until, asking, most, say, say_rest
-from .helping import Command
 from .listings import print_stories
 
 
@@ -67,7 +67,7 @@ def _query(arguments: list[str]) -> str:
     )
 
 
-class _WithUnwantedWords(Command):
+class _WithUnwantedWords(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """A space keeps -nuclear from being read as -n uclear."""
         return super().parse_args(ctx, [f" {arg}" if re.match(r'-(?:[^\W\d]{2}|")', arg) else arg for arg in args])
