@@ -184,6 +184,8 @@ def report(asked: list[Question], weights: dict[str, dict[str, Weights]]) -> Non
 def main() -> None:
     asked = list(questions(Path(sys.argv[1]), Path(sys.argv[2])))
     keyed, wholes = [q for q in asked if q.form != "editors"], [q for q in asked if q.form == "editors"]
+    print("As they are")
+    report(asked, dict.fromkeys((q.archive for q in asked), json.loads(WEIGHTS.read_text())))
     fitted = fit_subjects(keyed)
     fitted |= fit_scope("an archive", wholes, fitted)
     if "--write" in sys.argv:

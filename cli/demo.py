@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 ENDS = {"s024": "Voltmarra halts battery lines", "s111": "Norhaldt buys Voltmarra"}
 NOTE = "This is a demo. Its stories are invented and model-written, as is every person, place and outlet in them."
-TURNING_POINTS = 4
 
 
 def demo(
@@ -67,7 +66,7 @@ def _run(graph: "Workspace", output: str | None) -> None:
     _heading("What are the stories here? {} report {}, in {}:".format(*totals))
     print_storylines(storylines)
     print()
-    entries = graph.timeline(storylines[0].id, length=TURNING_POINTS).entries
+    entries = graph.timeline(storylines[0].id).entries
     print_entries(f"What happened in {storylines[0].id}?", [(str(entry.date), entry, "") for entry in entries])
     _heading("How did we get from “{}” to “{}”?".format(*ENDS.values()))
     print_chain(replace(chain, links=[replace(link, sentences=[]) for link in chain.links]))  # the report has them

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from storygraph.model.fitted import cues
 from storygraph.model.story import Story
-from storygraph.text.dates import is_calendar_word, looks_ahead
+from storygraph.text.dates import is_calendar_word, looks_ahead, mentions
 from storygraph.text.languages import language
 from storygraph.text.sentences import first_past_verb, is_preview, lead_sentence
 
@@ -55,7 +55,7 @@ def read_lead(story: Story) -> Lead:
         sentence=stems or headline,
         news=news or headline,
         acts=sum(acts),
-        is_preview=looks_forward,
+        is_preview=looks_forward and not _announces(lead, story),
         hedges=sum(min(count, MOST_HEDGES) for count in hedges),
     )
 
@@ -84,6 +84,15 @@ def _stemmer(tongue: str) -> Callable[[str], str]:
         return known.stem([word.lower()])[0] if is_telling else ""
 
     return stem
+
+
+def _announces(lead: str, story: Story) -> bool:
+    """Whether the only day in a lead is that on which a plan was made known: "... will close, it said on Monday"."""
+    if not (story.published and (verb := first_past_verb(lead, language_of(story)))):
+        return False
+    today = story.published.date()
+    days = [day for day in mentions(lead, today, language_of(story)) if day.first == day.last]
+    return bool(days) and all(day.start > lead.index(verb) and day.first <= today.toordinal() for day in days)
 
 
 def _main_clause(words: list[str], tongue: str) -> list[str]:
