@@ -43,7 +43,7 @@ def digest(
     elif markdown:
         sys.stdout.write(digest_markdown(found))
     elif found.entries:
-        print_entries(found.title, [(news.date, news, news.standing) for news in found.entries])
+        print_entries(found.title, [(news.date, news, news.standing) for news in found.entries], found.overview)
     if found.entries:
         say_rest(len(found.entries), found.events, "event")
     else:

@@ -83,7 +83,7 @@ def after(
     _one_side(timelines.after, " ".join(happening), length, since, until, markdown, as_json, db)
 
 
-def print_entries(title: str, rows: list[tuple[str, Entry, str]]) -> None:
+def print_entries(title: str, rows: list[tuple[str, Entry, str]], overview: str = "") -> None:
     """Each row is what stands in the margin, an entry, and a remark on it."""
     from rich.text import Text
 
@@ -96,6 +96,8 @@ def print_entries(title: str, rows: list[tuple[str, Entry, str]]) -> None:
         told += [Text(f"“{line(entry.sentence)}”")] * bool(entry.sentence)
         listing.add_row(margin, Text("\n").join([*told, Text(line(about) + "\n", "dim")]))
     console().print(Text(line(title) + "\n", "bold"))
+    if overview:
+        console().print(Text(line(overview) + "\n"))
     console().print(listing)
 
 

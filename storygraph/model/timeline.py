@@ -61,16 +61,31 @@ class News(Entry):
 
 
 @dataclass(frozen=True)
+class Covered:
+    """A storyline, and how many stories it had within a digest's days."""
+
+    id: str
+    name: str
+    size: int
+
+
+@dataclass(frozen=True)
 class Digest(Shown):
     since: str
     until: str
     entries: list[News]  # the most covered first
     stories: int  # all that came out within these days
     events: int  # that had news in them, listed or not
+    storylines: list[Covered]  # the few that were most covered in them
 
     @property
     def title(self) -> str:
         return f"News of {self.since}" + (f" to {self.until}" if self.until != self.since else "")
+
+    @property
+    def overview(self) -> str:
+        listed = (f"{each.id} {each.name} ({counted(each.size, 'story', 'stories')})" for each in self.storylines)
+        return f"Most covered storylines: {', '.join(listed)}." if self.storylines else ""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -15,7 +15,7 @@ def timeline_markdown(timeline: Timeline) -> str:
 def digest_markdown(digest: Digest) -> str:
     sources = _sources(digest.entries)
     listed = [f"- {_told(news, sources)} ({escaped(news.standing)})" for news in digest.entries]
-    return _document(digest.title, ["\n".join(listed)], sources)
+    return _document(digest.title, [escaped(digest.overview), "\n".join(listed)], sources)
 
 
 def _told(entry: Entry, sources: Sources) -> str:

@@ -135,6 +135,26 @@ def test_a_digest_ranks_by_coverage_within_its_days(harbour):
     assert not harbour.digest(until=date(2020, 1, 1)).entries
 
 
+def test_a_digest_counts_each_storylines_stories_within_its_days(analysed):
+    days = {"since": date(2024, 3, 1), "until": date(2024, 3, 20)}
+    sizes = Counter(
+        story.storyline for story in analysed.stories(**days) if story.kind != "routine" and story.storyline
+    )
+    found = analysed.digest(**days, limit=1).storylines
+    assert {each.id: each.size for each in found} == sizes and found[0].size == max(sizes.values())
+
+
+def test_a_run_of_notices_comes_last_in_a_digest(tmp_path):
+    notices = [
+        {"id": firm, "published": "2024-03-21T10:00:00Z", "title": f"{firm.upper()} SETS QUARTERLY PAYOUT"}
+        | {"text": f"Qtly div {cents} cts vs {cents} cts prior\n Pay April 15\n Record March Nine"}
+        for firm, cents in {"Orla": "five", "Brisk": "ten", "Tarn": "nine"}.items()
+    ]
+    with analysed_from(tmp_path, harbour_archive() + notices) as graph:
+        *news, last = graph.digest(until=date(2024, 3, 21), limit=None).entries
+    assert "PAYOUT" in last.headline and last.size > news[-1].size
+
+
 def test_a_digest_lists_a_running_event(tmp_path):
     rows = [row for row in harbour_archive() if row["id"].startswith(("turn0", "other1"))]
     rows = [row | {"published": "2024-03-05T08:00:00Z"} if row["id"] in ("turn0-2", "turn0-3") else row for row in rows]

@@ -7,17 +7,21 @@ import numpy as np
 
 from storygraph.errors import NotReady, require
 from storygraph.model.kind import Kind
-from storygraph.model.timeline import Digest, Entry, News
+from storygraph.model.storyline import storyline_id
+from storygraph.model.timeline import Covered, Digest, Entry, News
+from storygraph.model.vectors import highest
 from storygraph.store.layout.developments import KIND, STRAIGHTNESS
 from storygraph.store.layout.events import EVENT, FIRST, SIZE, START
 from storygraph.store.layout.stories import KEY, OUTLET, TIME, day_keys
+from storygraph.store.layout.storylines import NAME, STORYLINE
 from storygraph.store.snapshot import Snapshot
 from storygraph.timelines.coverage import EPOCH
 from storygraph.workspace.finding.views import within
 from storygraph.workspace.telling.subjects import of_stories
 from storygraph.workspace.telling.timelines import main_entries, own_entry, require_analysis
 
-ENTRIES = 10
+ENTRIES, STORYLINES = 10, 5
+SURELY_A_REPORT = 0.7
 
 
 def digest(
@@ -50,12 +54,31 @@ def digest(
     span = date.fromordinal(first), date.fromordinal(max(first, last))
     numbers = np.flatnonzero(dated & within(times, *span))
     news = numbers[snapshot[KIND][numbers] != Kind.ROUTINE]
-    events, entries = _ranked(snapshot, news), []
-    for number in events[:limit].tolist():
+    events, entries, notices = _ranked(snapshot, news), list[News](), list[News]()
+    for number in events.tolist():
+        if limit in (len(entries), len(notices)):
+            break
         own = news[event[news] == number]
         is_new, outlets = within(snapshot[START][[number]], *span)[0], set(snapshot[OUTLET].get(own)) - {""}
-        entries.append(News(**asdict(_told(snapshot, own)), new=bool(is_new), size=len(own), outlets=len(outlets)))
-    return Digest(span[0].isoformat(), span[1].isoformat(), entries, len(numbers), len(events))
+        told = News(**asdict(_told(snapshot, own)), new=bool(is_new), size=len(own), outlets=len(outlets))
+        (notices if _are_notices(snapshot, own, told) else entries).append(told)
+    listed, storylines = (entries + notices)[:limit], _most_covered(snapshot, event[news])
+    return Digest(span[0].isoformat(), span[1].isoformat(), listed, len(numbers), len(events), storylines)
+
+
+def _are_notices(snapshot: Snapshot, stories: np.ndarray, told: Entry) -> bool:
+    """Whether they only just passed for reports, and have texts without a sentence, as dividends do."""
+    if told.sentence or snapshot[STRAIGHTNESS][stories].max() > SURELY_A_REPORT:
+        return False
+    return all(story.text.strip() for story in snapshot.stories(stories))
+
+
+def _most_covered(snapshot: Snapshot, events: np.ndarray) -> list[Covered]:
+    """From each story's event. An affair can fill a day with small events, of which none is listed."""
+    lines = snapshot[STORYLINE][events]
+    sizes = np.bincount(lines[lines > 0])
+    main = highest(sizes, STORYLINES)
+    return list(map(Covered, map(storyline_id, main.tolist()), snapshot[NAME].get(main), sizes[main].tolist()))
 
 
 def _ranked(snapshot: Snapshot, stories: np.ndarray) -> np.ndarray:
