@@ -20,6 +20,7 @@ from storygraph.model.vectors import unit_rows
 
 EPOCH = date(1970, 1, 1).toordinal()
 LEAST_BELONGING = 0.3  # a timeline is left short before it is filled with less
+SHORTEST_HISTORY = 7  # days
 OPENING_PLACES, OFTEN = 30, 3  # a story is about the terms that it opens with, and those that it uses this often
 
 
@@ -78,6 +79,11 @@ class Coverage:
     def common_terms(self) -> set[int]:
         """Those that most of the coverage opens with."""
         return set(np.flatnonzero(self.mass @ self.openings > self.mass.sum() / 2).tolist())
+
+    @property
+    def is_one_history(self) -> bool:
+        """Whether it follows one subject over time. If not, the days that its stories recall are only asides."""
+        return bool(self.common_terms) and np.ptp(self.days) >= SHORTEST_HISTORY
 
     @cached_property
     def term_of(self) -> Callable[[str], int]:

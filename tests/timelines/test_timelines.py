@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 from harbour import BACKGROUND, TURNS, harbour_archive
+from news import invented_words
 from reading_helpers import as_lines
 
 import storygraph
@@ -83,6 +84,17 @@ def test_entries_are_shared_among_storylines_like_seats(analysed):
         seats[max(storylines, key=lambda each: each.importance / (seats[each.name] + 1)).name] += 1
     with analysed.reading() as snapshot:
         assert {subject.title: share for subject, share in main_matters(snapshot, 7, None, None)} == seats
+
+
+def test_a_day_of_mixed_news_is_not_told_by_the_dates_that_it_mentions(tmp_path):
+    rng, rows = random.Random(5), []
+    for number in range(30):
+        firm, *words = invented_words(rng, 20)
+        lead = f"{firm.title()} {' '.join(words[:10])} was shut on Thursday."
+        aside = f"The {' '.join(words[10:])} was sold on March {1 + number % 10}."
+        rows.append({"published": "2024-03-21T09:00:00Z", "title": f"{firm} {words[0]}", "text": f"{lead} {aside}"})
+    with analysed_from(tmp_path, rows) as graph:
+        assert [entry.date for entry in graph.timeline(length=8).entries] == ["2024-03-21"] * 8
 
 
 def test_only_matters_with_news_in_the_days_share_entries(harbour):

@@ -28,6 +28,7 @@ from storygraph.workspace.telling.subjects import Subject
 
 SMALL_ARCHIVE = 1500  # stories, all of which are read
 READ_FOR_AN_ENTRY = 36
+NONE_THEN = "No report of it falls within those days."
 
 
 def timeline(
@@ -45,14 +46,12 @@ def timeline(
     _require_sense(snapshot, length, since, until)
     subject, first, last = subjects.dated(snapshot, subject)
     since, until = since or first, until or last
-    found, totals = subjects.named(snapshot, subject), snapshot.header.totals
-    is_large = found.is_archive and totals.stories - totals.copies > SMALL_ARCHIVE
-    if is_large and (matters := main_matters(snapshot, length or LONGEST, since, until)):
-        entries = [entry for matter in matters for entry in main_entries(snapshot, *matter, since, until)]
-        return Timeline(found.title, sorted(entries, key=attrgetter("date", "published", "story")), totals.stories)
-    calendar = calendar_of(snapshot, found, since, until, SMALL_ARCHIVE if found.is_archive else MOST_READ)
-    drawing = Drawing(calendar, Model.fitted(calendar if found.is_archive else None), calendar.between(since, until))
-    return _timeline(snapshot, found.title, drawing, length, "No report of it falls within those days.")
+    found = subjects.named(snapshot, subject)
+    if found.is_archive:
+        return _of_archive(snapshot, found, length, since, until)
+    calendar = calendar_of(snapshot, found, since, until)
+    drawing = Drawing(calendar, Model.fitted(), calendar.between(since, until))
+    return _timeline(snapshot, found.title, drawing, length, NONE_THEN)
 
 
 def before(
@@ -94,6 +93,21 @@ def own_entry(snapshot: Snapshot, number: int) -> Entry:
     sentence = best_sentence(story.text, language_of(story))
     is_clean = sentence and flaws(sentence, language_of(story)) < UNQUOTABLE
     return _entry(snapshot, number, day_it_happened(story), sentence if is_clean else "", recalled=False)
+
+
+def _of_archive(
+    snapshot: Snapshot, archive: Subject, length: int | None, since: date | None, until: date | None
+) -> Timeline:
+    """A small archive on one subject is read whole. Any other is told through its main matters."""
+    totals, matters = snapshot.header.totals, main_matters(snapshot, length or LONGEST, since, until)
+    if totals.stories - totals.copies <= SMALL_ARCHIVE or not matters:
+        calendar = calendar_of(snapshot, archive, since, until, SMALL_ARCHIVE)
+        if calendar.coverage.is_one_history or not matters:
+            drawing = Drawing(calendar, Model.fitted(calendar), calendar.between(since, until))
+            return _timeline(snapshot, archive.title, drawing, length, NONE_THEN)
+    entries = [entry for matter in matters for entry in main_entries(snapshot, *matter, since, until)]
+    entries.sort(key=attrgetter("date", "published", "story"))
+    return Timeline(archive.title, entries, totals.stories, note=_shortfall(entries, length))
 
 
 def _one_side(
@@ -149,14 +163,16 @@ def _require_sense(snapshot: Snapshot, length: int | None, since: date | None, u
 
 def _timeline(snapshot: Snapshot, title: str, drawing: Drawing, length: int | None, if_empty: str) -> Timeline:
     coverage, entries = drawing.calendar.coverage, _entries(snapshot, drawing, length)
-    note = ""
+    note = _shortfall(entries, length)
     if not entries:
         note = if_empty
     elif Kind.REPORT not in snapshot[KIND][coverage.numbers[coverage.quotable]]:
         note = "None of these stories is a straight report."
-    elif length and len(entries) < length:
-        note = f"Only {len(entries)} of the {length} entries asked for were found."
     return Timeline(title, entries, round(coverage.mass.sum()), note=note)
+
+
+def _shortfall(entries: list[Entry], length: int | None) -> str:
+    return f"Only {len(entries)} of the {length} entries asked for were found." if len(entries) < (length or 0) else ""
 
 
 def _entries(snapshot: Snapshot, drawing: Drawing, length: int | None) -> list[Entry]:
