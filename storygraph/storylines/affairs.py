@@ -12,7 +12,7 @@ from storygraph.storylines.agglomeration import UPHEAVAL_DAYS
 from storygraph.storylines.profiles import Profiles, cut_to, summed
 from storygraph.storylines.threads import find_threads
 
-FEWEST_STORIES = 4
+FEWEST_STORIES, FEWEST_DAYS = 4, 1  # like events within a day are a round of market reports, not a development
 ONE_OFF = 0.9  # a thread with more than this share of its stories in one event is that event and a stray
 BAR, KEPT_BAR = 0.25, 0.15  # the chance that makes a thread an affair, and that keeps a storyline one
 NEARLY = 0.5  # a thread's least share of the chance of an affair that it takes in
@@ -54,9 +54,10 @@ def find_affairs(profiles: Profiles, is_kept: np.ndarray) -> tuple[np.ndarray, n
 
 
 def is_enough(profiles: Profiles, thread: np.ndarray) -> np.ndarray:
-    """For each thread, whether it has enough stories for a storyline, and enough of them outside one event."""
+    """For each thread, whether it has enough stories for a storyline, enough of them outside one event, and time."""
     stories = np.bincount(thread, profiles.sizes)
-    return (stories >= FEWEST_STORIES) & (greatest(profiles.sizes, thread, len(stories)) <= ONE_OFF * stories)
+    is_spread = greatest(profiles.sizes, thread, len(stories)) <= ONE_OFF * stories
+    return (stories >= FEWEST_STORIES) & is_spread & (_duration(profiles, thread) >= FEWEST_DAYS)
 
 
 def importance(profiles: Profiles, affair: np.ndarray, chances: np.ndarray) -> np.ndarray:
@@ -87,6 +88,14 @@ def signals(profiles: Profiles, thread: np.ndarray, is_long: bool) -> Signals:
 def _mean(profiles: Profiles, thread: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Over each thread's stories, of a value for each event."""
     return np.bincount(thread, profiles.sizes * values) / np.bincount(thread, profiles.sizes)
+
+
+def _duration(profiles: Profiles, thread: np.ndarray) -> np.ndarray:
+    """The days from each thread's first story to its last. Infinite if one of its events is undated."""
+    first, last = np.full(thread.max(initial=-1) + 1, np.inf), np.full(thread.max(initial=-1) + 1, -np.inf)
+    np.minimum.at(first, thread, np.nan_to_num(profiles.starts, nan=-np.inf))
+    np.maximum.at(last, thread, np.nan_to_num(profiles.starts + profiles.days, nan=np.inf))
+    return last - first
 
 
 def _busiest_day(profiles: Profiles, thread: np.ndarray) -> np.ndarray:

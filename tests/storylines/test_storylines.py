@@ -180,15 +180,18 @@ def test_outlets_share_a_place_where_dates_do_not_order_them(graph):
     assert reports == [("Star", "t2", 1, 1), ("Post", "t1", 1, 2), ("Echo", "t0", 3, 1)]
 
 
-@pytest.mark.parametrize(
-    ("change", "affairs"), [({"published": None}, 3), ({"published": "2024-03-04"}, 1), ({"text": ""}, 3)]
-)
-def test_undated_one_day_and_bare_stories_still_group(graph, sample, change, affairs):
-    """On one day, most affairs are a single event."""
+def test_nothing_develops_within_one_day(graph, sample):
+    analyse(graph, [story | {"published": "2024-03-04"} for story in sample])
+    with graph.reading() as snapshot:
+        assert not graph.storylines() and "too short a time" in why_none(snapshot)
+
+
+@pytest.mark.parametrize("change", [{"published": None}, {"text": ""}])
+def test_undated_and_bare_stories_still_group(graph, sample, change):
     analyse(graph, [story | change for story in sample])
     label = {story["id"]: story["storyline"] for story in sample}
     main_labels = {Counter(label[story] for story in ids).most_common(1)[0][0] for ids in members(graph).values()}
-    assert len(main_labels & AFFAIRS) >= affairs
+    assert len(main_labels & AFFAIRS) >= 3
     steps = graph.storyline("S1").steps
     assert any(step.after for step in steps) == ("text" in change)  # without an order in time there are no edges
 
