@@ -44,8 +44,8 @@ def split_period(words: str, language: str) -> tuple[str, Period | None]:
         if mention.dated and mention.end == len(words) and (iso or mention.first == mention.last or is_introduced):
             days = map(date.fromordinal, (mention.first, mention.last))
             first, last = (np.datetime64(day if iso else day.replace(year=_LEAP_YEAR)) for day in days)
-            return (words[: mention.start], Period(first, last, not iso)) if mention.start else (words, None)
-    if not iso or not iso.start():
+            return words[: mention.start], Period(first, last, not iso)
+    if not iso:
         return words, None
     try:
         named = np.datetime64(iso[0])  # a year, a month or a day

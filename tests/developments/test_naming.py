@@ -104,6 +104,7 @@ def test_another_language_needs_no_thesaurus(graph):
         ("quake in April", "quake in", ["1987-04-03", "2020-04-30"], ["1987-03-02"]),
         ("quake 1987", "quake", ["1987-01-01", "1987-12-31"], ["1986-12-31"]),
         ("quake 1987-04", "quake", ["1987-04-30"], ["1987-03-30"]),
+        ("April 1987", "", ["1987-04-30"], ["1987-03-30"]),
     ],
 )
 def test_a_date_is_split_off(words, rest, inside, outside):
@@ -118,7 +119,7 @@ def test_a_date_is_read_in_the_store_s_language():
     assert (left.strip(), str(period.first), str(period.last)) == ("terremoto", "1987-04-12", "1987-04-12")
 
 
-@pytest.mark.parametrize("words", ["talks with Theresa May", "1987", "April 1987", "quake 1987-02-30", "flight 1549"])
+@pytest.mark.parametrize("words", ["talks with Theresa May", "quake 1987-02-30", "flight 1549"])
 def test_other_words_are_no_date(words):
     assert split_period(words, "english") == (words, None)
 

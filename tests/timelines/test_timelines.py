@@ -111,6 +111,7 @@ def test_days_narrow_a_timeline(harbour):
         "turn2",
     ]
     assert turns(harbour.timeline("harbour wall April 2024")) == ["turn3"]
+    assert turns(harbour.timeline("April 2024")) == turns(harbour.timeline("2024-04")) == ["turn3"]
     empty = harbour.timeline("harbour wall", since=date(2025, 1, 1))
     assert not empty.entries and empty.note
 

@@ -53,6 +53,8 @@ def candidates(snapshot: Snapshot, wording: str) -> Candidates:
     """Words may end in a date, which narrows them."""
     snapshot.require_stories()
     rest, period = split_period(wording, snapshot.header.language)
+    if not rest:  # a date alone narrows nothing, so it is looked for as words
+        rest, period = wording, None
     found = ranked(snapshot, evidence(snapshot, rest, period))
     if period and period.is_year and not found.is_reported:  # the year may be part of a name, as in "Expo 2030"
         undated = ranked(snapshot, evidence(snapshot, wording))
