@@ -103,10 +103,15 @@ def tab(browser):
             troubles.append(route.request.url)
             route.abort()
 
+    def note(message):
+        # The browser asks for a page's icon late, when the test may have stopped its server.
+        if not ("ERR_CONNECTION_REFUSED" in message.text and "icon.svg" in message.location["url"]):
+            troubles.append(message.text)
+
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         context.route("**/*", check)
         page = context.new_page()
-        page.on("console", lambda message: troubles.append(message.text))
+        page.on("console", note)
         page.on("pageerror", troubles.append)
         page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
         yield page
