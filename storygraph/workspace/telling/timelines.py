@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from operator import attrgetter
 
 import numpy as np
@@ -98,16 +99,16 @@ def own_entry(snapshot: Snapshot, number: int) -> Entry:
 def _of_archive(
     snapshot: Snapshot, archive: Subject, length: int | None, since: date | None, until: date | None
 ) -> Timeline:
-    """A small archive on one subject is read whole. Any other is told through its main matters."""
-    totals, matters = snapshot.header.totals, main_matters(snapshot, length or LONGEST, since, until)
-    if totals.stories - totals.copies <= SMALL_ARCHIVE or not matters:
-        calendar = calendar_of(snapshot, archive, since, until, SMALL_ARCHIVE)
-        if calendar.coverage.is_one_history or not matters:
-            drawing = Drawing(calendar, Model.fitted(calendar), calendar.between(since, until))
-            return _timeline(snapshot, archive.title, drawing, length, NONE_THEN)
-    entries = [entry for matter in matters for entry in main_entries(snapshot, *matter, since, until)]
-    entries.sort(key=attrgetter("date", "published", "story"))
-    return Timeline(archive.title, entries, totals.stories, note=_shortfall(entries, length))
+    """A small archive on one subject is read whole. Any other is told through its main matters, if it has any."""
+    totals, read = snapshot.header.totals, cache(lambda: calendar_of(snapshot, archive, since, until, SMALL_ARCHIVE))
+    is_history = totals.stories - totals.copies <= SMALL_ARCHIVE and read().coverage.is_one_history
+    if not is_history and (matters := main_matters(snapshot, length or LONGEST, since, until)):
+        entries = [entry for matter in matters for entry in main_entries(snapshot, *matter, since, until)]
+        entries.sort(key=attrgetter("date", "published", "story"))
+        return Timeline(archive.title, entries, totals.stories, note=_shortfall(entries, length))
+    calendar = read()
+    drawing = Drawing(calendar, Model.fitted(calendar), calendar.between(since, until))
+    return _timeline(snapshot, archive.title, drawing, length, NONE_THEN)
 
 
 def _one_side(
